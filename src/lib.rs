@@ -56,7 +56,7 @@ mod wording;
 use std::ffi::OsString;
 use std::sync::Arc;
 
-pub use api::{Error, Findings, Matchup, Standing, Study};
+pub use api::{Error, Findings, Matchup, SeatStanding, Standing, Study};
 pub use game::Rng;
 pub use stats::{Interval, Verdict};
 pub use strategy::{Choice, Situation, Strategy};

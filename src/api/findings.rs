@@ -17,6 +17,7 @@ pub struct Findings {
     answer: String,
     notes: Vec<String>,
     standings: Vec<Standing>,
+    seats: Vec<SeatStanding>,
     matchups: Vec<Matchup>,
 }
 
@@ -30,7 +31,8 @@ pub struct Standing {
     pub point: Vec<(String, String)>,
     /// The number of games that the side played, over all of its matchups.
     pub games: u64,
-    /// The side's win rate from 0 to 1, in which a game without a winner counts as half a win.
+    /// The side's win rate from 0 to 1. Winners share a win equally, and everyone shares a game without a winner.
+    /// In a cooperative game, it is the share of the games that the team won.
     pub score: Interval,
     /// The baseline win rate that the side is compared with.
     pub par: f64,
@@ -40,21 +42,41 @@ pub struct Standing {
     pub verdict: Verdict,
 }
 
+/// How one place in turn order fared at one sweep point, whichever side had it: a row of `seats.csv`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SeatStanding {
+    /// The place in turn order. Seat 1 goes first.
+    pub seat: usize,
+    /// Each swept key's path, with its value here. Empty without a sweep.
+    pub point: Vec<(String, String)>,
+    /// The number of games, over all matchups.
+    pub games: u64,
+    /// The seat's win rate from 0 to 1, as in [`Standing::score`].
+    pub score: Interval,
+    /// An equal share of the wins.
+    pub par: f64,
+    /// Whether the seat is fair, judged by the tolerance in the scenario's `margin`.
+    pub verdict: Verdict,
+}
+
 /// The games between two sides at one sweep point: a row of `matchups.csv`.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Matchup {
-    /// The two sides' names.
+    /// The two sides' names. The second is `field` where the other players are drawn from the other sides, and
+    /// `game` in a cooperative game.
     pub sides: [String; 2],
     /// Each swept key's path, with its value here. Empty without a sweep.
     pub point: Vec<(String, String)>,
     /// The games that were played.
     pub games: u64,
-    /// The number of games that each side won.
+    /// The number of games that each side won. With more than two players, these are the games that the first
+    /// side won, alone or with others, and those that were won without it.
     pub wins: [u64; 2],
     /// The number of games that ended in a draw. Any remaining games reached the limit on a game's length.
     pub draws: u64,
-    /// The first side's win rate from 0 to 1, in which a game without a winner counts as half a win.
+    /// The first side's win rate from 0 to 1, as in [`Standing::score`].
     pub score: Interval,
 }
 
@@ -82,11 +104,20 @@ impl Findings {
                 score: results.score(tally, MatchupSide::A)?,
             })
         });
+        let seats = results.seat_standings().map(|(point, standing)| SeatStanding {
+            seat: standing.side + 1,
+            point: swept(point),
+            games: standing.games,
+            score: standing.score,
+            par: standing.par,
+            verdict: standing.verdict,
+        });
         let notes_on_play = notes(results, None).into_iter().map(|note| note.text);
         Self {
             answer: Headline::of_the_run(results).headline,
             notes: results.run.notes.iter().cloned().chain(notes_on_play).collect(),
             standings: standings.collect(),
+            seats: seats.collect(),
             matchups: matchups.collect(),
         }
     }
@@ -104,6 +135,11 @@ impl Findings {
     /// Every side at every sweep point, except the `against` side, which gets no verdict.
     pub fn standings(&self) -> &[Standing] {
         &self.standings
+    }
+
+    /// Every place in turn order at every sweep point. A cooperative game has none.
+    pub fn seats(&self) -> &[SeatStanding] {
+        &self.seats
     }
 
     /// Every matchup that was played, in the order of the matchups' numbers.

@@ -13,7 +13,7 @@ use crate::results::{Run, Shard};
 use crate::scenario::{Document, Library, Plugins, Scenario};
 use crate::strategy::Strategy;
 use crate::study::{self, Monitor, Progress, Runner, Stop};
-pub use findings::{Findings, Matchup, Standing};
+pub use findings::{Findings, Matchup, SeatStanding, Standing};
 
 /// A scenario to run, with any changes to it.
 ///

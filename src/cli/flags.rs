@@ -13,7 +13,7 @@ use super::console::Console;
 use super::{print_stderr, status};
 use crate::error::{Error, Place, Result};
 use crate::input::{Node, Value, limits, parse_assignment, text};
-use crate::results::{Results, Run, Shard};
+use crate::results::{Results, Run, SEAT_NAMES, Shard};
 use crate::scenario::{
     BuildSpace, Document, Library, Plugins, RatedSet, RatingSpec, Scenario, WITH, find_game, game_of,
 };
@@ -232,7 +232,7 @@ fn thread_count(text: &str) -> Result<usize, String> {
 
 #[derive(Args)]
 pub struct FailOn {
-    /// Exit with status 1 if any side or rated card gets one of these verdicts; with `ask`, only that side counts
+    /// Exit with status 1 if any side or rated card gets one of these verdicts (or any seat, where all players are alike); with `ask`, only that side counts
     #[arg(long, value_name = "VERDICT,...", value_delimiter = ',', value_parser = verdict)]
     fail_on: Vec<Verdict>,
 }
@@ -249,7 +249,16 @@ impl FailOn {
             print_stderr(format_args!("--fail-on: {}", listed(failed, "and", 8)));
             return status::FAILED;
         }
-        let Some((point, name, standing)) = results.first_with_verdict(&self.fail_on) else {
+        let found = if results.is_about_seats() {
+            let mut seats =
+                results.seat_standings().map(|(point, seat)| (point, SEAT_NAMES[seat.side], seat));
+            seats.find(|(.., seat)| self.fail_on.contains(&seat.verdict))
+        } else {
+            // A rating at a table has one side, and is not about that side.
+            let is_judged = results.rated.as_ref().is_none_or(|rated| rated.table.is_none());
+            results.first_with_verdict(&self.fail_on).filter(|_| is_judged)
+        };
+        let Some((point, name, standing)) = found else {
             return status::DONE;
         };
         let point = results.spec().describe_point(point);

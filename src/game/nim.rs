@@ -123,7 +123,7 @@ mod tests {
         let ready = scenario.ready_matchup(scenario.spec.matchups().next().unwrap());
         assert_eq!(ready.play(0..100).unwrap().wins(MatchupSide::A), 100);
         let transcript = ready.narrate(0);
-        assert_eq!(transcript.outcome.unwrap(), MatchupOutcome::AWins);
+        assert_eq!(transcript.ending.as_ref().unwrap().outcome, MatchupOutcome::AWins);
         let mut moves = Vec::new();
         for entry in transcript.entries {
             if let TranscriptEntry::Move { text, .. } = entry {

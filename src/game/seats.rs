@@ -130,7 +130,7 @@ impl FromIterator<Seat> for Seats {
 }
 
 /// How many play a game, and whether they play together.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct TableShape {
     /// From 1 to [`MAX_SEATS`].
     pub players: usize,

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 
 use unicode_width::UnicodeWidthStr;
 
+use crate::scenario::RunSpec;
 use crate::wording::shortened;
 pub use shell::{command, command_line, path_argument};
 
@@ -16,8 +17,19 @@ pub const SCREEN_WIDTH: usize = 100;
 /// What a summary says, once, to explain its ±.
 pub const MARGIN_OF_ERROR: &str = "± is the margin of error (95% sure).";
 
-/// What a summary adds to [`MARGIN_OF_ERROR`] where some games had no winner.
+/// What a summary of duels adds to [`MARGIN_OF_ERROR`] where some games had no winner.
 pub const DRAWS_COUNT_HALF: &str = " A game without a winner counts as half a win.";
+
+/// What any summary adds to [`MARGIN_OF_ERROR`] where some games had no winner, or several.
+pub fn how_draws_count(spec: &RunSpec) -> &'static str {
+    if spec.is_cooperative() {
+        " An unfinished game counts as a loss."
+    } else if spec.is_at_a_table() {
+        " Winners share a win equally, and everyone shares a draw."
+    } else {
+        DRAWS_COUNT_HALF
+    }
+}
 
 pub fn percent(share: f64) -> String {
     format!("{:.1}%", share * 100.0)

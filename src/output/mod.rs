@@ -25,7 +25,7 @@ mod workbook;
 use std::io;
 use std::path::Path;
 
-use crate::results::Results;
+use crate::results::{Results, Run};
 use crate::study::{ResultFile, ResultWriter, RunFiles};
 use answer::Answer;
 pub use format::{aligned, command_line};
@@ -58,10 +58,17 @@ pub fn page(results: &Results, out: &mut ResultWriter) -> io::Result<()> {
 /// The writers that the studies call to fill the result folder of `run` or `rate`.
 pub const RUN_FILES: RunFiles = RunFiles {
     always: &files_with_page(page),
-    further: |run| if run.rating.is_some() { rate::files(run) } else { &run::FILES },
+    further: further_files,
     games: ResultFile { name: "games.csv", write: files::games_header },
     game_rows: files::game_rows,
 };
+
+/// The files that only some runs write.
+fn further_files(run: &Run) -> Vec<&'static ResultFile<Results>> {
+    const SEATS: &ResultFile<Results> = &ResultFile { name: "seats.csv", write: files::seats };
+    let of_the_command = if run.rating.is_some() { rate::files(run) } else { &run::FILES };
+    of_the_command.iter().chain(run::seats::are_reported(&run.spec).then_some(SEATS)).collect()
+}
 
 /// The answer of `run` or of `rate`, whichever made these results. `folder` is the result folder, or `None`
 /// for a page, which must not name its own location.

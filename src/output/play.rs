@@ -7,8 +7,9 @@ use super::format::{SCREEN_WIDTH, aligned, whole_percent};
 use crate::game::{Narration, ShownPosition};
 use crate::input::sheet::Entry;
 use crate::playing::GuestUpdate;
+use crate::playing::seating::seat_of;
 use crate::scenario::{RunSpec, Scenario};
-use crate::stats::SortByFloat;
+use crate::stats::{MatchupSide, SortByFloat};
 use crate::study::play::Seating;
 use crate::wording::shortened;
 
@@ -18,11 +19,27 @@ pub const LEFT_UNFINISHED: &str = "You left the game unfinished.";
 pub fn welcome(spec: &RunSpec, seating: Seating) -> String {
     let Seating { matchup, matchup_number, matchup_side, game } = seating;
     let opponent = spec.sides(matchup)[matchup_side.other()];
+    let strategy = &spec.strategies[opponent.strategy].name;
+    let against = format!("against {} ({strategy})", opponent.name);
+    let company = match spec.points[matchup.point].table {
+        None => against,
+        Some(table) if table.players == 1 => "playing alone".to_owned(),
+        Some(table) => {
+            let place = spec.starter.place_of_side_a(game, table.players) + seat_of(matchup_side) as usize;
+            let others = match matchup_side {
+                _ if table.is_cooperative => {
+                    format!("and the strategy {strategy} plays for the rest of the team")
+                }
+                _ if matchup.sides[0] == matchup.sides[1] => "against the field".to_owned(),
+                MatchupSide::A => against,
+                MatchupSide::B => format!("at a table with {} ({strategy})", opponent.name),
+            };
+            format!("in seat {} of {}, {others}", place % table.players + 1, table.players)
+        }
+    };
     let mut lines = vec![format!(
-        "You are {}, against {} ({}). This is game {game} of matchup {matchup_number}; --game gives another.",
+        "You are {}, {company}. This is game {game} of matchup {matchup_number}; --game gives another.",
         spec.names(matchup)[matchup_side],
-        opponent.name,
-        spec.strategies[opponent.strategy].name,
     )];
     lines.extend(Some(spec.describe_point(matchup.point)).filter(|point| !point.is_empty()));
     lines.push(HELP.to_owned());
@@ -97,7 +114,7 @@ pub fn advice(moves: &[String], scores: &[f32]) -> String {
     let row = |(line, score): (String, &f32)| vec![line, whole_percent((*score).into())];
     let rows = aligned(&ranked.into_iter().map(row).collect::<Vec<_>>(), "<>");
     format!(
-        "The win rate that the expert expects after each move, if both sides play well:\n{}",
+        "The win rate that the expert expects after each move, if everyone plays well:\n{}",
         rows.join("\n")
     )
 }

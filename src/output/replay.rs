@@ -5,33 +5,64 @@ use serde_json::{Map, Value as Json, json};
 
 use super::format::whole_percent;
 use crate::game::Narration;
-use crate::playing::{Transcript, TranscriptEntry};
+use crate::playing::{Ending, TranscriptEntry};
 use crate::scenario::{Matchup, RunSpec};
 use crate::stats::{MatchupOutcome, MatchupSide};
 use crate::strategy::Reason;
 use crate::study::replay::Replay;
-use crate::wording::{counted, is_bidi_control};
+use crate::wording::{counted, is_bidi_control, listed};
 
 fn strategy<'a>(replay: &Replay<'a>, side: MatchupSide) -> &'a str {
     &replay.spec.strategies_of(replay.matchup)[side].name
 }
 
 /// The sentence that says how a game ended. `play` uses it too.
-pub fn ending(spec: &RunSpec, matchup: Matchup, outcome: MatchupOutcome, length: u32) -> String {
-    let length = counted(length, &spec.game.length_unit);
-    match (outcome.winner(), outcome) {
-        (Some(side), _) => format!("{} wins after {length}.", spec.names(matchup)[side]),
-        (None, MatchupOutcome::Draw) => format!("A draw after {length}."),
-        (None, _) => format!("Unfinished after {length}, the limit."),
+pub fn ending(spec: &RunSpec, matchup: Matchup, ending: &Ending) -> String {
+    let length = counted(ending.length, &spec.game.length_unit);
+    let Some(side) = ending.outcome.winner() else {
+        return match ending.outcome {
+            MatchupOutcome::Draw => format!("A draw after {length}."),
+            _ => format!("Unfinished after {length}, the limit."),
+        };
+    };
+    match &ending.table {
+        None => format!("{} wins after {length}.", spec.names(matchup)[side]),
+        Some(_) if spec.is_cooperative() => {
+            format!("The game is {} after {length}.", if side == MatchupSide::A { "won" } else { "lost" })
+        }
+        Some(table) => {
+            let winners = listed(table.winners.iter().map(|&place| &table.players[place]), "and", usize::MAX);
+            format!(
+                "{winners} {} after {length}.",
+                if table.winners.len() == 1 { "wins" } else { "share the win" }
+            )
+        }
+    }
+}
+
+/// Who plays, as in `red (expert) against blue (random)`.
+fn players(replay: &Replay) -> String {
+    let (spec, matchup) = (replay.spec, replay.matchup);
+    let [a, b] =
+        MatchupSide::BOTH.map(|side| format!("{} ({})", spec.names(matchup)[side], strategy(replay, side)));
+    match spec.points[matchup.point].table {
+        Some(table) if table.is_cooperative => format!("{a}, with {}", counted(table.players, "player")),
+        Some(table) => {
+            let seat = spec.starter.place_of_side_a(replay.game, table.players) + 1;
+            let others = if matchup.sides[0] == matchup.sides[1] { "the field" } else { &b };
+            format!("{a} in seat {seat} of {}, against {others}", table.players)
+        }
+        None => format!("{a} against {b}"),
     }
 }
 
 pub fn text(replay: &Replay) -> String {
-    let [a, b] = MatchupSide::BOTH
-        .map(|side| format!("{} ({})", replay.spec.names(replay.matchup)[side], strategy(replay, side)));
     let mut lines = vec![format!(
-        "Game {} of matchup {}, seed {}: {a} against {b}",
-        replay.game, replay.matchup_number, replay.spec.seed
+        "Game {} of matchup {}, seed {}: {}",
+        replay.game,
+        replay.matchup_number,
+        replay.spec.seed,
+        players(replay)
     )];
     lines.extend(Some(replay.spec.describe_point(replay.matchup.point)).filter(|point| !point.is_empty()));
     lines.push(String::new());
@@ -44,8 +75,8 @@ pub fn text(replay: &Replay) -> String {
             format!("  {text:<50}  [{}{}]", describe(reason), expects.unwrap_or_default())
         }
     }));
-    if let Transcript { outcome: Ok(outcome), length, .. } = replay.transcript {
-        lines.push(format!("\n{}", ending(replay.spec, replay.matchup, outcome, length)));
+    if let Ok(end) = &replay.transcript.ending {
+        lines.push(format!("\n{}", ending(replay.spec, replay.matchup, end)));
     }
     lines.join("\n")
 }
@@ -68,9 +99,10 @@ pub fn json(replay: &Replay) -> String {
         TranscriptEntry::Narration(Narration::Line(text)) => {
             json!({ "kind": "event", "text": text })
         }
-        TranscriptEntry::Move { side, decision, text, reason, expectation } => json!({
+        TranscriptEntry::Move { side, place, decision, text, reason, expectation } => json!({
             "kind": "move",
-            "side": names[*side],
+            "side": side,
+            "seat": place + 1,
             "decision": decision,
             "text": text,
             "line": reason.as_ref().map(|reason| &reason.line),
@@ -78,8 +110,9 @@ pub fn json(replay: &Replay) -> String {
             "expected_score": expectation.map(|score| (f64::from(score) * 1e4).round() / 1e4),
         }),
     });
-    let outcome = transcript.outcome.as_ref().ok();
-    let document = json!({
+    let end = transcript.ending.as_ref().ok();
+    let outcome = end.map(|end| end.outcome);
+    let mut document = json!({
         "matchup": replay.matchup_number,
         "game": replay.game,
         "seed": replay.spec.seed,
@@ -93,6 +126,16 @@ pub fn json(replay: &Replay) -> String {
         "setup": transcript.opening,
         "steps": steps.collect::<Vec<_>>(),
     });
+    if let Some(table) = end.and_then(|end| end.table.as_ref()) {
+        document["winner"] = match table.winners[..] {
+            [place] => json!(table.sides[place]),
+            _ => Json::Null,
+        };
+        document["a_seat"] = json!(table.place_of_side_a + 1);
+        document["a_score"] = json!(table.score_of_side_a);
+        document["seats"] = json!(table.sides);
+        document["winners"] = table.winners.iter().map(|place| place + 1).collect();
+    }
     // Escape Unicode direction marks, so that they stay in the names but cannot reorder a terminal's text.
     let escaped = |c: char| if is_bidi_control(c) { format!("\\u{:04x}", c as u32) } else { c.into() };
     format!("{document:#}").chars().map(escaped).collect()

@@ -13,9 +13,7 @@ use super::answer::{
     Answer, Figure, Highlight, NextStep, TextTable, game_and_strategies, skill, skill_warning, write_figures,
 };
 use super::csv::Csv;
-use super::format::{
-    DRAWS_COUNT_HALF, MARGIN_OF_ERROR, command, path_argument, percent, plus_minus, wrapped,
-};
+use super::format::{MARGIN_OF_ERROR, command, how_draws_count, path_argument, percent, plus_minus, wrapped};
 use crate::output::Styled;
 use crate::results::Run;
 use crate::scenario::{Aim, RunSpec, Scenario};
@@ -52,8 +50,8 @@ fn label(attempt: &TriedVariant) -> &str {
     if attempt.change.text.is_empty() { "unchanged" } else { &attempt.change.text }
 }
 
-fn how_to_read_win_rates() -> String {
-    format!("{MARGIN_OF_ERROR}{DRAWS_COUNT_HALF}")
+fn how_to_read_win_rates(spec: &RunSpec) -> String {
+    format!("{MARGIN_OF_ERROR}{}", how_draws_count(spec))
 }
 
 /// Such as `48.5% ±2.2`.
@@ -231,7 +229,10 @@ pub fn text(tuned: &TunedSide, scenario: &Scenario, run: &Run, folder: &Path) ->
     let answer = Answer {
         played: format!("{}: {tries} of {} tried in {game}", run.name, tuned.side),
         headline: headline(tuned),
-        details: notation.into_iter().chain([before_and_after(tuned), how_to_read_win_rates()]).collect(),
+        details: notation
+            .into_iter()
+            .chain([before_and_after(tuned), how_to_read_win_rates(&tuned.spec)])
+            .collect(),
         tables: Some(Box::new(|_| vec![table(tuned)])),
         highlights: highlights(tuned),
         keeps_every_highlight: true,

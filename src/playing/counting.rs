@@ -1,59 +1,39 @@
 //! Plays a range of one matchup's games and counts them into a [`Tally`]. This is the program's hot loop: the
-//! engine's threads spend nearly all their time in `play_and_count`.
+//! engine's threads spend nearly all their time in `play_and_count`. That loop is for duels, and
+//! `table_counting` has the one for any other table.
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
 use super::dealing::GameHooks;
-use super::seating::{by_side, outcome_for_sides, seat_of, side_in};
+use super::seating::{Ending, Starter, outcome_of_a_duel, seat_of, side_in};
 use crate::error::Result;
 use crate::game::{
     Flow, Game, Halt, Host, Move, MoveSet, Observer, Outcome, Rng, Seat, StreamKey, View,
     with_fast_bit_instructions,
 };
 use crate::stats::{
-    CardTally, Copies, Lengths, MatchupOutcome, MatchupSide, ResultCounts, SideTally, Tally,
+    CardTally, Copies, GameResult, Lengths, MatchupOutcome, MatchupSide, ResultCounts, SideTally, Tally,
     ensemble_member_of,
 };
 use crate::strategy::learned::Learner;
 use crate::strategy::{ChosenMove, Player, SeatedPlayer};
 
-/// Which side goes first in a matchup's games.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Starter {
-    /// Side a goes first in even-numbered games, and side b in odd-numbered ones.
-    Alternate,
-    A,
-    B,
+/// One side, and the strategy that plays it.
+pub struct PlayingSide<'a, G: Game> {
+    pub name: &'a str,
+    pub player: &'a Player<G>,
+    /// The ensemble of trained networks, if the strategy is a learned one.
+    pub learner: Option<&'a Learner<G>>,
 }
 
-impl Starter {
-    /// The side that goes first in the game with this number.
-    pub fn of_game(self, game: u64) -> MatchupSide {
-        MatchupSide::A.other_if((self == Self::B) | ((self == Self::Alternate) & (game % 2 == 1)))
-    }
-
-    /// The seat of the side that goes first in the game with this number.
-    pub fn first_seat(self, game: u64) -> Seat {
-        seat_of(self.of_game(game))
-    }
-
-    /// How many different games a matchup without chance has.
-    pub fn distinct_games(self) -> u64 {
-        if self == Self::Alternate { 2 } else { 1 }
-    }
-}
-
-/// Everything needed to play the games between two sides, with the game's type known.
+/// Everything needed to play the games of one matchup, with the game's type known.
 pub struct TypedMatchup<'a, G: Game> {
     pub game: &'a G,
     pub setup: G::Setup,
-    /// Each seat's compiled strategy.
-    pub players: [&'a Player<G>; 2],
-    /// Each seat's ensemble of trained networks, if its strategy is a learned one.
-    pub learners: [Option<&'a Learner<G>>; 2],
+    /// The sides that the setup was made from: side a, and then side b or the field.
+    pub sides: Vec<PlayingSide<'a, G>>,
+    /// Whether side a meets a field or plays a cooperative game, so that the matchup is no duel.
+    pub is_at_a_table: bool,
     /// Which member of each ensemble plays. A member plays only its own share of any range of games.
     pub ensemble_member: usize,
     pub starter: Starter,
@@ -66,16 +46,15 @@ pub struct GameRecord {
     /// The game's number in its matchup.
     pub game: u64,
     pub starter: MatchupSide,
-    pub outcome: MatchupOutcome,
-    pub length: u32,
-    /// Each side's count of each event in this game.
+    pub ending: Ending,
+    /// Each side's count of each event in this game. At a table, side b has those of all other players.
     pub events: [Vec<u64>; 2],
 }
 
-impl<'a, G: Game> TypedMatchup<'a, G> {
-    /// Whether either seat has a learned strategy.
+impl<G: Game> TypedMatchup<'_, G> {
+    /// Whether any side has a learned strategy.
     pub fn is_learned(&self) -> bool {
-        self.learners.iter().any(Option::is_some)
+        self.sides.iter().any(|side| side.learner.is_some())
     }
 
     /// Selects the ensemble member that plays the game with this number.
@@ -83,37 +62,33 @@ impl<'a, G: Game> TypedMatchup<'a, G> {
         Self { ensemble_member: ensemble_member_of(game), ..self }
     }
 
-    /// Gives each strategy fresh working memory. An exploiter also gets a copy of the opponent that it
-    /// exploits.
-    pub(super) fn seated(&self) -> [SeatedPlayer<'a, G>; 2] {
-        let sit = |seat: Seat, rival| {
-            SeatedPlayer::new(
-                self.players[seat],
-                self.learners[seat].map(|learner| learner.model(self.ensemble_member)),
-                rival,
-            )
-        };
-        Seat::BOTH.map(|seat| {
-            let exploits =
-                self.players[seat].strategy.as_learned().is_some_and(|learned| learned.is_exploiter);
-            sit(seat, exploits.then(|| sit(seat.other(), None)))
-        })
-    }
-
     /// Plays and counts the games. If `records` is given, a record of each game is appended to it.
     pub fn play(&self, games: Range<u64>, records: Option<&mut Vec<GameRecord>>) -> Result<Tally> {
-        play_and_count(self, games, records, None)
+        self.count(games, records, None)
     }
 
     /// Plays and counts the games, calling the hooks at the start and end of each.
     pub(super) fn play_with_hooks(&self, games: Range<u64>, dealer: GameHooks<G::State>) -> Result<Tally> {
-        play_and_count(self, games, None, Some(dealer))
+        self.count(games, None, Some(dealer))
+    }
+
+    fn count(
+        &self,
+        games: Range<u64>,
+        records: Option<&mut Vec<GameRecord>>,
+        dealer: Option<GameHooks<G::State>>,
+    ) -> Result<Tally> {
+        if self.is_at_a_table {
+            self.count_at_a_table(games, records, dealer)
+        } else {
+            play_and_count(self, games, records, dealer)
+        }
     }
 
     /// Seeds `rng` for a numbered game, and sets that game up.
     pub(super) fn start(&self, game: u64, rng: &mut Rng) -> G::State {
         *rng = Rng::for_game(self.key, game);
-        G::start(&self.setup, self.starter.first_seat(game), rng)
+        G::start(&self.setup, self.first_seat(game), rng)
     }
 
     /// Plays a game to its end, with a host that always answers. Fails if a script has an error.
@@ -126,7 +101,7 @@ impl<'a, G: Game> TypedMatchup<'a, G> {
     }
 }
 
-/// The host for counted games. It asks the two strategies for their moves, and counts events over all games.
+/// The host for counted duels. It asks the two strategies for their moves, and counts events over all games.
 struct CountingHost<'a, G: Game> {
     seated: [SeatedPlayer<'a, G>; 2],
     rng: Rng,
@@ -170,10 +145,11 @@ impl Counters {
 impl<'a, G: Game> CountingHost<'a, G> {
     fn new(matchup: &TypedMatchup<'a, G>) -> Self {
         Self {
-            seated: matchup.seated(),
+            seated: [0, 1].map(|side| matchup.seat(side)),
             rng: Rng::from_seed(0),
             events: Seat::BOTH.map(|_| Counters::new(matchup.game.description().events.len())),
-            reasons: matchup.players.map(|player| Counters::new(player.strategy.reason_count(matchup.game))),
+            reasons: [0, 1]
+                .map(|side| Counters::new(matchup.sides[side].player.strategy.reason_count(matchup.game))),
         }
     }
 
@@ -210,8 +186,8 @@ impl<G: Game> Host<G> for CountingHost<'_, G> {
 }
 
 /// The counts that are updated once a game, in the forms that are quickest to add to.
-struct GameCounts {
-    tally: Tally,
+pub(super) struct GameCounts {
+    pub tally: Tally,
     /// The number of games of each length, by [`MatchupOutcome`].
     by_length: Vec<[u64; 4]>,
     cards: [Vec<CardCounts>; 2],
@@ -239,62 +215,75 @@ impl CardCounts {
 
     /// Counts one game in which the seat held `held` copies of the card.
     #[inline(always)]
-    fn add(&mut self, held: u32, half_points: usize, was_played: bool) {
-        self.dealt.0[half_points] += 1;
+    fn add(&mut self, held: u32, result: GameResult, was_played: bool) {
+        self.dealt += result;
         self.played += u64::from(was_played);
         if let Some(group) = (held as usize).checked_sub(2) {
             let several = &mut self.copies.several;
             several.resize(several.len().max(group + 1), ResultCounts::default());
-            several[group].0[half_points] += 1;
+            several[group] += result;
         }
     }
 
     fn into_tally(self) -> (String, CardTally) {
-        let Self { name, dealt: dealt @ ResultCounts([losses, undecided, wins]), played, copies } = self;
+        let Self { name, dealt, played, copies } = self;
         let copies = (copies.listed > 1 && dealt.count() > 0).then(|| copies.into());
-        (name, CardTally { losses, undecided, wins, played, copies })
+        (name, CardTally { dealt, played, copies })
     }
 }
 
 impl GameCounts {
-    fn new<G: Game>(setup: &G::Setup) -> Self {
-        let cards =
-            Seat::BOTH.map(|seat| G::dealable_cards(setup, seat).into_iter().map(CardCounts::new).collect());
+    pub fn new<G: Game>(matchup: &TypedMatchup<G>) -> Self {
+        let mut cards = <[Vec<CardCounts>; 2]>::default();
+        for &side in matchup.counted_sides() {
+            cards[side] =
+                G::dealable_cards(&matchup.setup, seat_of(side)).into_iter().map(CardCounts::new).collect();
+        }
         Self { tally: Tally::default(), by_length: Vec::new(), cards }
     }
 
     #[inline(always)]
-    fn add<G: Game>(&mut self, setup: &G::Setup, end: &G::State, starter: Seat, outcome: Outcome) {
-        let length = G::length(end) as usize;
+    pub fn add_length(&mut self, length: u32, outcome: MatchupOutcome) {
+        let length = length as usize;
         if self.by_length.len() <= length {
             self.by_length.resize(length + 1, [0; 4]);
         }
-        self.by_length[length][outcome_for_sides(outcome) as usize] += 1;
+        self.by_length[length][outcome as usize] += 1;
+    }
+
+    /// Credits a result to the cards that seat A or B was dealt.
+    #[inline(always)]
+    pub fn add_cards<G: Game>(&mut self, setup: &G::Setup, end: &G::State, seat: Seat, result: GameResult) {
+        G::for_each_dealt(setup, end, seat, |card, held, was_played| {
+            self.cards[seat][card].add(held, result, was_played);
+        });
+    }
+
+    #[inline(always)]
+    fn add_duel<G: Game>(&mut self, setup: &G::Setup, end: &G::State, starter: Seat, outcome: Outcome) {
+        self.add_length(G::length(end), outcome_of_a_duel(outcome));
         self.tally.starter_wins += u64::from(outcome == Outcome::win_for(starter));
         self.tally.hopeless += u64::from(outcome.winner().is_none() && G::is_hopeless(setup, end));
         for seat in Seat::BOTH {
-            G::for_each_dealt(setup, end, seat, |card, held, was_played| {
-                self.cards[seat][card].add(held, outcome.half_points(seat).into(), was_played);
-            });
+            self.add_cards::<G>(setup, end, seat, GameResult::from_half_points(outcome.half_points(seat)));
         }
     }
 
-    fn into_tally<G: Game>(self, host: CountingHost<G>) -> Tally {
+    /// Completes the tally with each side's counts of events and of its strategy's reasons.
+    pub fn into_tally(self, events: [Vec<u64>; 2], lines: [Vec<u64>; 2]) -> Tally {
         let Self { mut tally, by_length, cards } = self;
         tally.lengths = Lengths((0..).zip(by_length).filter(|(_, counts)| *counts != [0; 4]).collect());
         tally.games = tally.lengths.games();
-        for (seat, cards) in Seat::BOTH.into_iter().zip(cards) {
-            let events = host.events[seat].all();
-            let lines = host.reasons[seat].all();
+        for (((side, cards), events), lines) in tally.sides.iter_mut().zip(cards).zip(events).zip(lines) {
             let cards = cards.into_iter().map(CardCounts::into_tally).collect();
-            tally.sides[side_in(seat)] = SideTally { events, lines, cards, deals: None };
+            *side = SideTally { events, lines, cards, deals: None };
         }
         tally
     }
 }
 
 with_fast_bit_instructions! {
-    /// Plays and counts the games. With a learned strategy, other ensemble members' games are skipped.
+    /// Plays and counts duels. With a learned strategy, other ensemble members' games are skipped.
     fn play_and_count<G: Game>(
         matchup: &TypedMatchup<G>,
         games: Range<u64>,
@@ -302,7 +291,7 @@ with_fast_bit_instructions! {
         mut dealer: Option<GameHooks<G::State>>,
     ) -> Result<Tally> {
         let mut host = CountingHost::new(matchup);
-        let mut game_counts = GameCounts::new::<G>(&matchup.setup);
+        let mut game_counts = GameCounts::new(matchup);
         let mut recorded = host.events.each_ref().map(Counters::all);
         let mut state = matchup.start(games.start, &mut host.rng);
         let uses_an_ensemble = matchup.is_learned();
@@ -314,7 +303,7 @@ with_fast_bit_instructions! {
             }
             let starter = matchup.starter.first_seat(game);
             let outcome = matchup.play_to_the_end(&mut state, &mut host)?;
-            game_counts.add::<G>(&matchup.setup, &state, starter, outcome);
+            game_counts.add_duel::<G>(&matchup.setup, &state, starter, outcome);
             game_counts.tally.with_chance += u64::from(host.rng.had_chance());
             if let Some(dealer) = &mut dealer {
                 (dealer.end)(game, &state, outcome);
@@ -323,12 +312,11 @@ with_fast_bit_instructions! {
                 records.push(GameRecord {
                     game,
                     starter: side_in(starter),
-                    outcome: outcome_for_sides(outcome),
-                    length: G::length(&state),
-                    events: by_side(host.events_since(&mut recorded)),
+                    ending: Ending { outcome: outcome_of_a_duel(outcome), length: G::length(&state), table: None },
+                    events: host.events_since(&mut recorded),
                 });
             }
         }
-        Ok(game_counts.into_tally(host))
+        Ok(game_counts.into_tally(host.events.each_ref().map(Counters::all), host.reasons.each_ref().map(Counters::all)))
     }
 }

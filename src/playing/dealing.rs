@@ -7,12 +7,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::TypedMatchup;
-use super::seating::{outcome_for_sides, seat_of};
+use super::seating::{result_in, seat_of};
 use crate::error::Result;
 use crate::game::set::ForcedDeal;
 use crate::game::{DealControl, GameConfig, Outcome, Rng, Seat, mix};
 use crate::stats::screening::{CardPairs, Hand};
-use crate::stats::{Deals, HeldCard, MatchupOutcome, MatchupSide, ResultCounts, Tally};
+use crate::stats::{Deals, GameResult, HeldCard, MatchupSide, ResultCounts, Tally};
 
 /// The number of the first game with a forced deal. It is far above any counted game's number, so that these
 /// games have random streams of their own.
@@ -37,7 +37,7 @@ pub enum DealMode {
     /// Only deals that give this side the card at this position in its pool are played. This has no effect
     /// unless the side gets its cards at the start.
     Holding(MatchupSide, usize),
-    /// Like `Holding`, but the other side must not have the card. If most deals contain the card, an edit to
+    /// Like `Holding`, but the other side of a duel must not have the card. If most deals contain the card, an edit to
     /// it shows far more clearly in these games.
     HoldingAlone(MatchupSide, usize),
 }
@@ -103,7 +103,7 @@ impl<G: GameConfig> TypedMatchup<'_, G> {
                 if holds(seat, card) && !barred.is_some_and(|card| holds(seat.other(), card)) {
                     return;
                 }
-                G::restart(&self.setup, start, self.starter.first_seat(game), rng);
+                G::restart(&self.setup, start, self.first_seat(game), rng);
             }
         };
         self.play_with_hooks(games, GameHooks { begin, end: &mut |_, _, _| {} })
@@ -119,11 +119,11 @@ impl<G: GameConfig> TypedMatchup<'_, G> {
     ) -> Result<Tally> {
         let mut counts: [DealCounts; 2] = Default::default();
         let end = &mut |_, end: &G::State, outcome: Outcome| {
-            for side in MatchupSide::BOTH {
+            for &side in self.counted_sides() {
                 dealt.for_each_copy(&self.setup, end, seat_of(side), &mut |card, was_used| {
                     counts[side].add_to_hand(card, was_used)
                 });
-                counts[side].end_a_game(side, outcome_for_sides(outcome), pairs);
+                counts[side].end_a_game(side, result_in(seat_of(side), self.table(), outcome), pairs);
             }
         };
         let mut tally = self.play_with_hooks(games.clone(), GameHooks { begin: &|_, _, _| {}, end })?;
@@ -159,7 +159,7 @@ impl<G: GameConfig> TypedMatchup<'_, G> {
         };
         let end = &mut |game, _: &G::State, outcome: Outcome| {
             let forced = forced_deal_of(game);
-            results[forced].0[usize::from(outcome.half_points(seat_of(forced_deals[forced].0)))] += 1;
+            results[forced] += result_in(seat_of(forced_deals[forced].0), self.table(), outcome);
         };
         let mut tally = self.play_with_hooks(games, GameHooks { begin, end })?;
         for ((side, forced), games) in forced_deals.iter().zip(results) {
@@ -188,17 +188,16 @@ impl DealCounts {
         }
     }
 
-    /// Credits the outcome to the hand's cards and pairs, and clears the hand.
-    fn end_a_game(&mut self, side: MatchupSide, outcome: MatchupOutcome, pairs: &PairCounting) {
+    /// Credits the result to the hand's cards and pairs, and clears the hand.
+    fn end_a_game(&mut self, side: MatchupSide, result: GameResult, pairs: &PairCounting) {
         self.hand.sort_unstable();
-        let points = usize::from(outcome.half_points(side));
         for &(held, was_used) in &self.hand {
             let (games, used) = self.cards.entry(held).or_default();
-            games.0[points] += 1;
+            *games += result;
             *used += u64::from(was_used);
         }
-        let hand = Hand { cards: self.hand.drain(..).map(|(held, _)| held).collect(), half_points: points };
-        let mut count = |pair| self.pairs.entry(pair).or_default().0[points] += 1;
+        let hand = Hand { cards: self.hand.drain(..).map(|(held, _)| held).collect(), result };
+        let mut count = |pair| *self.pairs.entry(pair).or_default() += result;
         match pairs {
             PairCounting::All => {
                 for pair in hand.pairs() {

@@ -1,14 +1,14 @@
-//! Plays one game between a strategy and a [`Guest`], such as the person who runs the `play` command. The
+//! Plays one game between strategies and a [`Guest`], such as the person who runs the `play` command. The
 //! guest is told only what its seat may know.
 
-use super::TypedMatchup;
-use super::seating::{outcome_for_sides, seat_names, seat_of};
+use super::seating::seat_of;
+use super::{Ending, TypedMatchup};
 use crate::error::Result;
 use crate::game::{
     Flow, Game, Halt, Host, Move, MoveSet, Narration, Observer, Rng, Seat, SeatNames, Secrecy, Showable,
     ShownPosition, View,
 };
-use crate::stats::{MatchupOutcome, MatchupSide};
+use crate::stats::MatchupSide;
 use crate::strategy::SeatedPlayer;
 use crate::strategy::learned::AnyModel;
 
@@ -24,7 +24,7 @@ pub trait Guest {
 pub enum GuestUpdate {
     /// The starting position.
     Position(ShownPosition),
-    /// A move by either seat, in words.
+    /// A move by any seat, in words.
     Move(String),
     /// An event in the game.
     Narration(Narration),
@@ -39,46 +39,45 @@ pub struct GuestQuestion<'a> {
     pub evaluate: &'a dyn Fn(&AnyModel) -> Vec<f32>,
 }
 
-/// A host that asks the guest for one seat's moves, and a strategy for the other's.
+/// A host that asks the guest for one seat's moves, and a strategy for each other seat's.
 struct InteractiveHost<'a, G: Game> {
     guest: &'a mut dyn Guest,
     showable: &'a dyn Showable<G>,
     /// The guest's seat.
     seat: Seat,
-    seated: [SeatedPlayer<'a, G>; 2],
+    seated: Vec<SeatedPlayer<'a, G>>,
     names: SeatNames<'a>,
     rng: Rng,
-    /// The opponent's secret moves that the guest may not know of yet.
+    /// The other players' secret moves that the guest may not know of yet.
     sealed: Vec<String>,
 }
 
 impl<G: Game> TypedMatchup<'_, G> {
-    /// Plays the game with this number, with the guest playing `side`. `names` holds the names of sides a and
-    /// b. Returns the outcome and the game's length, or `None` if the guest left.
+    /// Plays the game with this number, with the guest playing `side`. Returns `None` if the guest left.
     pub fn play_with_guest(
         &self,
         game: u64,
-        names: [&str; 2],
         side: MatchupSide,
         guest: &mut dyn Guest,
-    ) -> Result<Option<(MatchupOutcome, u32)>> {
+    ) -> Result<Option<Ending>> {
         let seat = seat_of(side);
-        let names = seat_names(names);
         let unsupported = || {
             self.game.description().unsupported("way to show a position").help("read a game with `replay`")
         };
         let showable = self.game.showable().ok_or_else(unsupported)?;
         let mut rng = Rng::from_seed(0);
         let mut state = self.start(game, &mut rng);
+        let names = self.player_names(game, &state);
+        let names = names.each_ref().map(String::as_str);
         guest.notify(GuestUpdate::Position(showable.position(&self.setup, &state, seat, names)));
-        let seated = self.seated();
+        let seated = self.seat_everyone(&state);
         let mut host = InteractiveHost { guest, showable, seat, seated, names, rng, sealed: Vec::new() };
         let Halt::Over(outcome) = G::play(&self.setup, &mut state, &mut host) else { return Ok(None) };
         host.reveal_sealed_moves();
         if let Some(error) = G::take_error(&self.setup, &mut state) {
             return Err(error);
         }
-        Ok(Some((outcome_for_sides(outcome), G::length(&state))))
+        Ok(Some(self.ending(game, &state, outcome)))
     }
 }
 
@@ -138,7 +137,7 @@ impl<G: Game> Host<G> for InteractiveHost<'_, G> {
         } else if is_guest {
             self.ask_the_guest(view)?
         } else {
-            self.seated[view.seat].choose_out_of_line(view, &mut self.rng).choice
+            self.seated[view.seat as usize].choose_out_of_line(view, &mut self.rng).choice
         };
         match view.narrate_move(choice, is_forced, self.names) {
             Some(text) if !is_guest && is_sealed => self.sealed.push(text),

@@ -1,11 +1,10 @@
 //! Plays one numbered game of a matchup again and writes down every move and event, for `replay`. The game
 //! uses the same random stream as when it was counted, so it is the very same game.
 
-use super::TypedMatchup;
-use super::seating::{by_side, outcome_for_sides, seat_names, side_in};
+use super::{Ending, PlayingSide, TypedMatchup};
 use crate::error::Result;
 use crate::game::{Flow, Game, Host, Move, MoveSet, Narration, Observer, Rng, Seat, SeatNames, View};
-use crate::stats::{MatchupOutcome, MatchupSide};
+use crate::stats::MatchupSide;
 use crate::strategy::{ChosenMove, Reason, SeatedPlayer};
 
 /// One whole game in words.
@@ -15,18 +14,21 @@ pub struct Transcript {
     pub opening: Vec<String>,
     pub entries: Vec<TranscriptEntry>,
     /// How the game ended, or the script's error that cut it short.
-    pub outcome: Result<MatchupOutcome>,
+    pub ending: Result<Ending>,
     pub length: u32,
-    /// Each side's count of each event.
+    /// Each side's count of each event. At a table, side b has those of all other players.
     pub events: [Vec<u64>; 2],
 }
 
 /// An event or a move in a [`Transcript`].
 pub enum TranscriptEntry {
     Narration(Narration),
-    /// A move that one side made.
+    /// A move that one player made.
     Move {
-        side: MatchupSide,
+        /// The name of the player's side.
+        side: String,
+        /// The player's place in turn order, where 0 goes first.
+        place: usize,
         decision: &'static str,
         text: String,
         /// Why the strategy chose the move, or `None` if no other move was legal.
@@ -36,11 +38,15 @@ pub enum TranscriptEntry {
     },
 }
 
-/// A host that lets the two strategies play, and writes down what happens.
+/// A host that lets the strategies play, and writes down what happens.
 struct NarratingHost<'a, G: Game> {
-    seated: [SeatedPlayer<'a, G>; 2],
-    /// Each strategy's possible reasons for a move, which its choices refer to by position.
-    reasons: [Vec<Reason>; 2],
+    matchup: &'a TypedMatchup<'a, G>,
+    first: Seat,
+    /// Each seat's side.
+    sides: Vec<&'a PlayingSide<'a, G>>,
+    seated: Vec<SeatedPlayer<'a, G>>,
+    /// The possible reasons for a move of each seat's strategy, which its choices refer to by position.
+    reasons: Vec<Vec<Reason>>,
     names: SeatNames<'a>,
     rng: Rng,
     entries: Vec<TranscriptEntry>,
@@ -48,29 +54,40 @@ struct NarratingHost<'a, G: Game> {
 }
 
 impl<G: Game> TypedMatchup<'_, G> {
-    /// Plays and narrates the game with this number. `names` holds the names of sides a and b.
-    pub fn narrate(&self, game: u64, names: [&str; 2]) -> Transcript {
-        let names = seat_names(names);
+    /// Plays and narrates the game with this number.
+    pub fn narrate(&self, game: u64) -> Transcript {
+        let mut rng = Rng::from_seed(0);
+        let mut state = self.start(game, &mut rng);
+        let names = self.player_names(game, &state);
+        let names = names.each_ref().map(String::as_str);
+        let sides: Vec<_> = self.table().seats().map(|seat| &self.sides[G::side_in(&state, seat)]).collect();
         let mut host = NarratingHost {
-            seated: self.seated(),
-            reasons: self.players.map(|player| player.strategy.reasons(self.game)),
+            matchup: self,
+            first: self.first_seat(game),
+            seated: self.seat_everyone(&state),
+            reasons: sides.iter().map(|side| side.player.strategy.reasons(self.game)).collect(),
+            sides,
             names,
-            rng: Rng::from_seed(0),
+            rng,
             entries: Vec::new(),
-            events: Seat::BOTH.map(|_| vec![0; self.game.description().events.len()]),
+            events: MatchupSide::BOTH.map(|_| vec![0; self.game.description().events.len()]),
         };
-        let mut state = self.start(game, &mut host.rng);
         let opening = G::narrate_start(&self.setup, &state, names);
-        let outcome = self.play_to_the_end(&mut state, &mut host).map(outcome_for_sides);
-        let starter = self.starter.of_game(game);
-        let length = G::length(&state);
-        Transcript { starter, opening, entries: host.entries, outcome, length, events: by_side(host.events) }
+        let outcome = self.play_to_the_end(&mut state, &mut host);
+        Transcript {
+            starter: self.side_credited_for(host.first),
+            opening,
+            entries: host.entries,
+            ending: outcome.map(|outcome| self.ending(game, &state, outcome)),
+            length: G::length(&state),
+            events: host.events,
+        }
     }
 }
 
 impl<G: Game> Observer<G> for NarratingHost<'_, G> {
     fn count(&mut self, seat: Seat, event: usize, times: u64) {
-        self.events[seat][event] += times;
+        self.events[self.matchup.side_credited_for(seat)][event] += times;
     }
 
     fn is_observing(&self) -> bool {
@@ -85,7 +102,7 @@ impl<G: Game> Observer<G> for NarratingHost<'_, G> {
 impl<G: Game> Host<G> for NarratingHost<'_, G> {
     #[inline(never)]
     fn ask(&mut self, view: View<G>) -> Flow<Move> {
-        let seat = view.seat;
+        let seat = view.seat as usize;
         let (choice, reason) = if view.legal.has_several() {
             let ChosenMove { choice, reason } = self.seated[seat].choose_out_of_line(view, &mut self.rng);
             (choice, Some(self.reasons[seat][usize::from(reason)].clone()))
@@ -94,7 +111,8 @@ impl<G: Game> Host<G> for NarratingHost<'_, G> {
         };
         if let Some(text) = view.narrate_move(choice, reason.is_none(), self.names) {
             self.entries.push(TranscriptEntry::Move {
-                side: side_in(seat),
+                side: self.sides[seat].name.to_owned(),
+                place: self.matchup.table().places_after(self.first, view.seat),
                 decision: view.decision_info().name,
                 text,
                 reason,

@@ -1,11 +1,11 @@
-//! Tracks each side's expected result through its games, for the `feel` command.
+//! Tracks each side's expected result through its duels, for the `feel` command.
 //!
 //! A value network for each seat is first fitted by TD(λ) to other games between the same strategies. The
 //! networks then give an estimate at the start of every turn of the measured games, which goes into a
 //! [`FeelTally`].
 
 use super::TypedMatchup;
-use super::seating::{by_side, outcome_for_sides, side_in};
+use super::seating::{outcome_of_a_duel, side_in};
 use crate::error::Result;
 use crate::game::{
     Features, Flow, Game, Host, Learnable, Move, MoveSet, Observer, Rng, Seat, TableShape, View, mix,
@@ -64,7 +64,7 @@ impl<G: Game> TypedMatchup<'_, G> {
         let estimator = |_| ValueEstimator::new(self.game, inputs, &mut own_rng);
         let mut host = TrackingHost {
             game: self.game,
-            seated: self.seated(),
+            seated: [0, 1].map(|side| self.seat(side)),
             rng: Rng::from_seed(0),
             estimators: Seat::BOTH.map(estimator),
             is_fitting: true,
@@ -83,7 +83,7 @@ impl<G: Game> TypedMatchup<'_, G> {
         {
             let mut state = self.start(game, &mut host.rng);
             let was_dealt = host.rng.had_chance();
-            let outcome = outcome_for_sides(self.play_to_the_end(&mut state, &mut host)?);
+            let outcome = outcome_of_a_duel(self.play_to_the_end(&mut state, &mut host)?);
             let trajectory = host.take_trajectory();
             let second_outcome = was_dealt.then(|| {
                 let mut same_deal = self.start(game, &mut host.rng);
@@ -93,7 +93,7 @@ impl<G: Game> TypedMatchup<'_, G> {
             tally.add_deal(
                 self.starter.of_game(game),
                 outcome,
-                second_outcome.transpose()?.map(outcome_for_sides),
+                second_outcome.transpose()?.map(outcome_of_a_duel),
             );
             tally.add_game(game, trajectory, outcome);
             if !(tracking.should_continue)() {
@@ -156,7 +156,7 @@ impl<G: Game> Observer<G> for TrackingHost<'_, G> {
             }
             estimator.estimate(&self.features)
         });
-        self.trajectory.expected.push(by_side(expected));
+        self.trajectory.expected.push(expected);
     }
 }
 

@@ -10,11 +10,11 @@ use std::collections::BTreeSet;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::Results;
 use super::edits::CardEdits;
 use super::inputs::{self, Difference};
+use super::{Results, SEAT_NAMES};
 use crate::scenario::RunSpec;
-use crate::stats::{self, Interval, SideStanding, SortByFloat};
+use crate::stats::{self, Interval, MatchupScore, SideStanding, SortByFloat};
 pub use cards::{MovedCard, MovedCards};
 pub use flips::Flip;
 pub use meta::MetaDiff;
@@ -56,11 +56,12 @@ pub struct SideChange<'a> {
     pub has_flipped: bool,
 }
 
-/// One standing of one run, with its side's name and its sweep point.
+/// One standing of one run, with the name of its side or seat.
 struct ComparedRow<'a> {
     name: &'a str,
     label: String,
-    point: usize,
+    /// The matchups that the standing was worked out from.
+    scores: &'a [MatchupScore],
     standing: &'a SideStanding,
 }
 
@@ -118,14 +119,12 @@ pub fn diff<'a>(old: &'a Results, new: &'a Results) -> Diff<'a> {
         new_rows.iter().filter_map(|(key, new)| Some((old_rows.get(key)?, new))).collect();
     let edits = CardEdits::between(&old.run, &new.run);
     let z = stats::corrected_z(common.len());
-    let score = |results: &Results, row: &ComparedRow| {
-        stats::mean_score(&results.points[row.point].scores[row.standing.side], z)
-    };
+    let score = |row: &ComparedRow| stats::mean_score(row.scores, z);
     let is_definite = |results: &Results, row: &ComparedRow| {
         flips::is_definite(&results.spec().judging.judge_standing(row.standing, z))
     };
     let compare = |&(before, after): &(&ComparedRow<'a>, &ComparedRow<'a>)| {
-        let change = Interval::combine([(1.0, score(new, after)?), (-1.0, score(old, before)?)]);
+        let change = Interval::combine([(1.0, score(after)?), (-1.0, score(before)?)]);
         let is_edited = edits.of(after.name).is_some();
         Some(SideChange {
             label: after.label.clone(),
@@ -163,7 +162,8 @@ pub fn diff<'a>(old: &'a Results, new: &'a Results) -> Diff<'a> {
 /// A run's standings, keyed by the side's name and by each swept key with its value.
 type Rows<'a> = IndexMap<(&'a str, Vec<(&'a String, &'a String)>), ComparedRow<'a>>;
 
-/// The standings of `results`, keyed for matching with those of `other`. A swept key that has only one value,
+/// The standings of the sides of `results`, or of its seats, keyed for matching with those of `other`.
+/// A swept key that has only one value,
 /// and that `other` doesn't sweep, is left out so that it doesn't prevent a match.
 fn rows<'a>(results: &'a Results, other: &Results) -> Rows<'a> {
     let spec = results.spec();
@@ -172,7 +172,7 @@ fn rows<'a>(results: &'a Results, other: &Results) -> Rows<'a> {
             || spec.points.iter().any(|point| point.values[axis] != spec.points[0].values[axis])
     };
     let is_in_key: Vec<bool> = spec.axes.iter().enumerate().map(tells_apart).collect();
-    let row = |(point, name, standing): (usize, &'a str, &'a SideStanding)| {
+    let row = |point: usize, name: &'a str, standing: &'a SideStanding, scores: &'a [MatchupScore]| {
         let values = spec.axes.iter().zip(&spec.points[point].values).zip(&is_in_key);
         let mut values: Vec<_> = values.filter_map(|(value, is_in_key)| is_in_key.then_some(value)).collect();
         values.sort();
@@ -181,7 +181,17 @@ fn rows<'a>(results: &'a Results, other: &Results) -> Rows<'a> {
         } else {
             format!("{name} at {}", spec.describe_point(point))
         };
-        ((name, values), ComparedRow { name, label, point, standing })
+        ((name, values), ComparedRow { name, label, scores, standing })
     };
-    results.standings().map(row).collect()
+    let is_about_seats = results.is_about_seats();
+    let sides = results.standings().filter(|_| !is_about_seats).map(|(point, name, standing)| {
+        row(point, name, standing, &results.points[point].scores[standing.side])
+    });
+    let mut rows: Rows = sides.collect();
+    if is_about_seats {
+        rows.extend(results.seat_standings().map(|(point, standing)| {
+            row(point, SEAT_NAMES[standing.side], standing, &results.seats()[point].scores[standing.side])
+        }));
+    }
+    rows
 }

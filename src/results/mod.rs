@@ -10,10 +10,13 @@ mod inputs;
 pub mod rated;
 mod rerun;
 mod run;
+mod seats;
 mod shard;
 mod stored;
 pub mod stored_meta;
 mod undealt;
+
+use std::sync::OnceLock;
 
 use crate::scenario::{Matchup, RunSpec};
 use crate::stats::{
@@ -23,6 +26,7 @@ pub use inputs::{Difference, first_mismatch};
 use rated::SetRating;
 pub use rerun::text_assignment;
 pub use run::Run;
+pub use seats::SEAT_NAMES;
 pub use shard::Shard;
 pub use stored::{PREVIOUS, RUN, UNFINISHED, open, open_finished, open_previous};
 
@@ -35,6 +39,8 @@ pub struct Results {
     pub points: Vec<PointResults>,
     /// The card ratings, where the command was `rate` and the game deals cards.
     pub rated: Option<SetRating>,
+    /// The seats at each sweep point, which are worked out when they are first needed.
+    seats: OnceLock<Vec<seats::Seats>>,
 }
 
 /// The figures at one sweep point.
@@ -43,7 +49,7 @@ pub struct PointResults {
     pub scores: Vec<Vec<MatchupScore>>,
     /// The ranked sides' standings, in the order of the sides. Empty where a shard has no games.
     pub standings: Vec<SideStanding>,
-    /// Each side's Elo rating and Nash share, where every pair of sides met.
+    /// Each side's Elo rating and Nash share, where every pair of sides met in duels.
     pub ratings: Option<Vec<Ratings>>,
 }
 
@@ -57,7 +63,7 @@ pub fn scores<'a>(
     let point = &spec.points[point];
     let mut by_side = vec![Vec::new(); point.sides.len()];
     for (sides, tally) in point.pairs().zip(tallies) {
-        for side in MatchupSide::BOTH.into_iter().filter(|&side| Some(sides[side]) != point.against) {
+        for side in spec.counted_sides().iter().copied().filter(|&side| Some(sides[side]) != point.against) {
             let distinct_games = spec.starter.distinct_games();
             by_side[sides[side]].push(MatchupScore::of(tally, side, sides[side.other()], distinct_games));
         }
@@ -78,13 +84,15 @@ impl Results {
         let points = spec.points.iter().enumerate().map(|(number, point)| {
             let scores = scores(spec, number, &mut tallies);
             let standings = stats::standings(&scores, &point.par, spec.judging, z).unwrap_or_default();
-            let ratings = if point.against.is_none() { stats::rate_round_robin(&scores) } else { None };
+            let is_a_round_robin = point.against.is_none() && point.table.is_none();
+            let ratings = if is_a_round_robin { stats::rate_round_robin(&scores) } else { None };
             PointResults { scores, standings, ratings }
         });
         Self {
             points: points.collect(),
             matchups: spec.matchups().collect(),
             rated: SetRating::of(&run),
+            seats: OnceLock::new(),
             run,
         }
     }
@@ -102,16 +110,19 @@ impl Results {
         tally.sample(side, self.spec().starter.distinct_games())
     }
 
-    /// A side's win rate with draws counting half, and with the spread between learned players. Returns
+    /// A side's win rate with shared wins and draws counting in part, and with the spread between learned players. Returns
     /// `None` without games.
     pub fn score(&self, tally: &Tally, side: MatchupSide) -> Option<Interval> {
         tally.estimate(Z95, |tally| self.sample(tally, side).score(Z95)).map(Interval::within_0_and_1)
     }
 
-    /// The share of games that a side won outright, with the spread between learned players. Returns `None`
+    /// The share of games that a side won, as [`Tally::wins`] counts them, with the spread between learned players. Returns `None`
     /// without games.
     pub fn win_rate(&self, tally: &Tally, side: MatchupSide) -> Option<Interval> {
-        tally.estimate(Z95, |tally| self.sample(tally, side).win_rate()).map(Interval::within_0_and_1)
+        let distinct_games = self.spec().starter.distinct_games();
+        let wins =
+            |tally: &Tally| tally.evidence(Sample::new(tally.wins(side), 0, tally.games), distinct_games);
+        tally.estimate(Z95, |tally| wins(tally).score(Z95)).map(Interval::within_0_and_1)
     }
 
     /// Every standing, with its sweep point and its side's name.

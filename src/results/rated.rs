@@ -6,6 +6,7 @@
 //! the score, minus the median of that gain among the cards of its type.
 
 use super::Run;
+use crate::game::TableShape;
 use crate::game::set::{ForcedDeal, Pool, PoolCard};
 use crate::scenario::{RatingSpec, RunSpec};
 use crate::stats::costs::CostScale;
@@ -31,8 +32,12 @@ pub struct SetRating {
     pub evenness: Option<Judgement>,
     /// Whether each pool's cards were rated in games of that pool against itself.
     pub is_mirrored: bool,
-    /// The first player's score, where going first or second all but settles the games.
+    /// The first player's score, where the turn order all but settles the games.
     pub one_sided_starter_score: Option<f64>,
+    /// How many play, unless the games are duels.
+    pub table: Option<TableShape>,
+    /// A cooperative team's score, where it wins or loses so often that cards can hardly sway its games.
+    pub one_sided_team_score: Option<f64>,
     /// Whether only learned players played. Their verdicts need no priority list to confirm them.
     pub is_by_experts: bool,
 }
@@ -103,6 +108,12 @@ fn is_one_sided(games: ResultCounts) -> bool {
         .is_some_and(|score| score.low > 0.5 + MAX_JUDGED_EDGE || score.high < 0.5 - MAX_JUDGED_EDGE)
 }
 
+/// Whether one place in turn order surely wins so many of these games that no card can be called balanced.
+fn is_settled_by_turn_order(tally: &Tally, seats: usize) -> bool {
+    let mut scores = (0..seats).filter_map(|place| tally.results_of_seat(place).score(Z95));
+    scores.any(|score| score.low > 0.5 + MAX_JUDGED_EDGE)
+}
+
 impl SetRating {
     /// Rates a run's cards. Returns `None` unless the command was `rate` and the game deals cards.
     pub fn of(run: &Run) -> Option<Self> {
@@ -128,17 +139,22 @@ impl SetRating {
             pools_in_play.iter().map(|(pool, .., games)| synergy::dealt_pairs(pool, games).len()).collect();
 
         let mut pools = Vec::new();
-        let mut one_sided_starter_score = None;
+        let (mut one_sided_starter_score, mut one_sided_team_score) = (None, None);
         for ((pool, tally, sides, games), own_pairs) in pools_in_play.into_iter().zip(&pair_counts) {
             let mut ratings = worth::rate_cards(pool, &games, judging, z);
-            let starter = tally.starter_results();
-            if is_one_sided(starter) || is_one_sided(games.all) {
+            let is_settled = is_settled_by_turn_order(tally, spec.points[0].judged_seats());
+            // Opponents at a table are alike, so each has an equal share of the wins, however small that is.
+            let is_even = spec.is_at_a_table() && !spec.is_cooperative();
+            if spec.is_cooperative() && is_one_sided(games.all) {
+                one_sided_team_score = games.all.score(Z95).map(|score| score.value);
+            }
+            if is_settled || !is_even && is_one_sided(games.all) {
                 for card in &mut ratings {
                     card.judgement = card.judgement.take().map(Judgement::in_one_sided_games);
                 }
             }
-            if one_sided_starter_score.is_none() && is_one_sided(starter) {
-                one_sided_starter_score = starter.score(Z95).map(|score| score.value);
+            if one_sided_starter_score.is_none() && is_settled {
+                one_sided_starter_score = tally.results_of_seat(0).score(Z95).map(|score| score.value);
             }
             let (teams, stat_values) = forced_deal_results(pool, &PoolGames::new(pool, tally, &sides[..1]));
             // Cards that are gained in play come together in long games, which would pass for combos.
@@ -172,6 +188,8 @@ impl SetRating {
             evenness,
             is_mirrored,
             one_sided_starter_score,
+            table: spec.points[0].table,
+            one_sided_team_score,
             is_by_experts,
         };
         for (list, tally) in &tally.opinions {

@@ -230,13 +230,16 @@ impl Run {
             let has_the_right_counters = |matchup_side: MatchupSide| {
                 let strategy = spec.strategies_of(matchup)[matchup_side];
                 let side = &tally.sides[matchup_side];
-                if tally.games == 0 {
+                if tally.games == 0 || !spec.counted_sides().contains(&matchup_side) {
                     side.events.is_empty() && side.lines.is_empty()
                 } else {
                     side.events.len() == spec.game.events.len() && side.lines.len() == strategy.reasons.len()
                 }
             };
+            let point = &spec.points[matchup.point];
+            let seats = tally.table.as_ref().map(|table| table.seats.len());
             let is_sound = tally.games <= cap
+                && (tally.games == 0 || seats == point.table.map(|_| point.judged_seats()))
                 && tally.is_consistent()
                 && MatchupSide::BOTH.into_iter().all(has_the_right_counters);
             if !is_sound || self.complete && !stopping::may_be_finished(tally, cap, spec.precision) {

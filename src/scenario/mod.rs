@@ -20,6 +20,8 @@ mod sides;
 mod spec;
 mod strategies;
 mod sweep;
+mod tables;
+mod targets;
 mod tuning;
 
 use std::path::PathBuf;
@@ -44,6 +46,7 @@ pub use script::SCRIPT;
 pub use settings::is_a_table_of_cards;
 pub use spec::{ExpertSkill, Matchup, RunSpec, StrategySpec};
 pub use strategies::SEARCH;
+pub use tables::PLAYERS;
 pub use tuning::{Aim, Tuning, in_millionths};
 
 /// A checked scenario, whose matchups are ready to play.

@@ -67,7 +67,8 @@ impl RatingSpec {
                 cautions: scenario.spec.points[0].pairs().filter_map(caution).collect(),
             };
         };
-        let players = [0, 1].map(|side| &scenario.spec.points[0].sides[side]);
+        let sides = &scenario.spec.points[0].sides;
+        let players = [&sides[0], sides.get(1).unwrap_or(&sides[0])];
         let [of_a, of_b] = players.map(|side| (&side.cards, side.strategy, &side.params, side.mistakes));
         let is_mirror = of_a == of_b && (&a.cards, &a.types) == (&b.cards, &b.types);
         let cards = a.cards.len().max(b.cards.len());
@@ -87,6 +88,13 @@ impl RatedSet {
     /// from.
     pub fn read(keys: Node, library: Library) -> Result<Self> {
         let mut scenario = read_pools(keys, library, DEFAULT_GAMES)?;
+        if scenario.spec.is_at_a_table() && scenario.spec.points[0].sides.len() > 1 {
+            return Err(scenario
+                .keys
+                .at
+                .error("unless a game is for two opponents, its cards are rated with all players alike")
+                .help("remove the keys that set one side apart, or compare the sides with `run`"));
+        }
         let mut rating = RatingSpec::for_scenario(&scenario);
         for pool in &mut rating.pools {
             check_pool_size(pool, &mut scenario)?;
@@ -133,27 +141,39 @@ pub fn read_pools(keys: Node, mut library: Library, default_games: i64) -> Resul
         .filter(Scenario::has_two_dealt_pools)
     {
         of_two_pools
+    } else if let Some(of_one_pool) =
+        (user_sides.keys().count() == 1).then(|| read(&[&user_keys]).ok()).flatten().filter(|scenario| {
+            scenario.spec.is_at_a_table()
+                && scenario.lineups[0].pools().is_some_and(|[pool, _]| is_dealt_from(&pool))
+        })
+    {
+        of_one_pool
     } else {
         for key in SIDE_RELATED_KEYS {
             user_keys.remove(key);
             user_keys.unset(&["sweep".into(), key.into()]);
         }
         let mut scenario = read(&[generated, &user_keys])?;
+        let pools = if scenario.spec.is_at_a_table() { "one pool" } else { "two pools" };
         scenario
             .notes
-            .push("The scenario's own sides were set aside, as they are not two pools to deal from.".into());
+            .push(format!("The scenario's own sides were set aside, as they are not {pools} to deal from."));
         scenario
     };
     scenario.check_one_point()?;
     Ok(scenario)
 }
 
+fn is_dealt_from(pool: &Pool) -> bool {
+    pool.types[0].undealt.is_empty()
+}
+
 impl Scenario {
     /// Whether the scenario has exactly two sides, and each is a pool with enough cards to deal from.
     pub fn has_two_dealt_pools(&self) -> bool {
-        let deals = |pool: &Pool| pool.types[0].undealt.is_empty();
         self.spec.points[0].sides.len() == 2
-            && self.lineups[0].pools().is_some_and(|pools| pools.iter().all(deals))
+            && !self.spec.is_at_a_table()
+            && self.lineups[0].pools().is_some_and(|pools| pools.iter().all(is_dealt_from))
     }
 
     /// Returns an error if the scenario has more than one sweep point, since a set is judged under fixed

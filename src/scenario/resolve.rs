@@ -15,7 +15,7 @@ use super::sides::{self, Family, SideDraft};
 use super::spec::{RunSpec, SideSpec, SweepPoint, describe_values};
 use super::strategies::StrategyCache;
 use super::sweep::Sweep;
-use super::{Change, Library, Lineup, Scenario, Tuning, WITH, settings};
+use super::{Change, Library, Lineup, Scenario, Tuning, WITH, settings, tables};
 use crate::error::{Error, ErrorKind, Errors, Result};
 use crate::game::{Caution, GameConfig, SheetSupport};
 use crate::input::{Fields, Node, Table, Value, limits, quoting_hint, text};
@@ -33,10 +33,12 @@ pub fn resolve<G: GameConfig>(game: &G, keys: Node, library: Library) -> Result<
     let table = keys.table("a scenario")?;
     let sweep = Sweep::read(table, game.card_tables())?;
     spec.axes = sweep.axes();
+    spec.game.player_counts = tables::player_counts(game, &keys);
     let mut resolver = Resolver {
         game,
         sweep: &sweep,
         seed: spec.seed,
+        is_at_a_table: tables::is_at_a_table(game, &keys, &sweep)?,
         strategies: StrategyCache::new(game),
         planner: TrainingPlanner::new(game, &spec, library.learner_version.clone()),
         library,
@@ -111,6 +113,7 @@ struct Resolver<'a, G: GameConfig> {
     game: &'a G,
     sweep: &'a Sweep,
     seed: u64,
+    is_at_a_table: bool,
     library: Library,
     strategies: StrategyCache<G>,
     planner: TrainingPlanner<G>,
@@ -159,6 +162,9 @@ impl<G: GameConfig> Resolver<'_, G> {
         }
         self.count_matchups(&scenario, &families, number)?;
         let mut drafts = sides::expand(&families, game.description().alternative_keys)?;
+        if self.is_at_a_table {
+            tables::merge_plain_sides(&scenario, &mut drafts);
+        }
         add_edits(&scenario, &mut drafts)?;
         if number == 0 {
             self.first_two_sides = drafts.values().take(2).cloned().collect();
@@ -196,10 +202,11 @@ impl<G: GameConfig> Resolver<'_, G> {
             self.library.add_note(note);
         }
 
-        let (against, par) = settings::read_roles(&scenario, &sides)?;
+        let table = self.is_at_a_table.then(|| G::table_under(&rules));
+        let (against, par) = settings::read_roles(&scenario, &sides, table, (&self.sweep.axes(), &values))?;
         let given = scenario.get("rules").unwrap_or(&no_rules).table("rules")?;
         let in_force = [game.rules_in_force(&rules, given), G::house_rules(&cards)].concat();
-        let point = SweepPoint { values, rules: in_force, sides, against, par };
+        let point = SweepPoint { values, rules: in_force, sides, against, par, table };
         let rules = Arc::new(rules);
         let point_sides = PointSides { point: &point, rules: &rules, sides: &ready_sides };
         let learners = self.planner.assign(&point_sides);
@@ -211,6 +218,7 @@ impl<G: GameConfig> Resolver<'_, G> {
             },
             game: game.clone(),
             rules,
+            table,
             ready_sides,
             learners: Arc::new(learners.map_err(|error| error.at(scenario.at))?),
         };
@@ -221,7 +229,7 @@ impl<G: GameConfig> Resolver<'_, G> {
     /// Adds this point's matchups to the count, and checks the limit. Where every point has the same sides,
     /// the first point already gives the total, so too large a sweep fails at once.
     fn count_matchups(&mut self, scenario: &Fields, families: &[Family], number: usize) -> Result<()> {
-        let here = sides::count_matchups(scenario, families)?;
+        let here = sides::count_matchups(scenario, families, self.is_at_a_table)?;
         self.matchup_count += here;
         let to_come = if self.sweep.may_change_the_sides() {
             0

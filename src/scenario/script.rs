@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use indexmap::IndexMap;
 
 use super::sweep::Sweep;
+use super::tables::PLAIN_SIDES;
 use super::{Library, Scenario, built_in, resolve, settings};
 use crate::error::{Result, Source};
 use crate::game::GameConfig;
@@ -68,6 +69,7 @@ pub fn embed_script(keys: Node, library: &mut Library) -> Result<Node> {
 /// Resolves the scenario. The cards come first, since priority lists may name their fields; the lists come
 /// next, since `expert` trains against them.
 pub fn resolve(mut script: Script, keys: Node, mut library: Library) -> Result<Scenario> {
+    let keys = with_plain_sides_if_none(keys)?;
     let table = keys.table("a scenario")?;
     let sweep = Sweep::read(table, script.card_tables())?;
     let varies = sweep.touches(&["cards"]) || sweep.touches(script.card_tables());
@@ -85,6 +87,17 @@ pub fn resolve(mut script: Script, keys: Node, mut library: Library) -> Result<S
     }
     let lists = priority_lists_in(table, &mut library)?;
     resolve::resolve(&script.with_lists(&lists), keys, library)
+}
+
+/// Gives a scenario that names no sides the ones that the script would have by itself.
+fn with_plain_sides_if_none(keys: Node) -> Result<Node> {
+    let mut table = keys.table("a scenario")?.clone();
+    if table.get("sides").is_none() && table.get_path(&["sweep", "sides"]).is_none() {
+        for name in PLAIN_SIDES {
+            table.set(&["sides", name], keys.with_value(Value::Table(Table::default())));
+        }
+    }
+    Ok(keys.with_value(Value::Table(table)))
 }
 
 /// The name and TOML of each priority list under `[strategies]` or in a file. A list that falls back on

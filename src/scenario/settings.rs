@@ -2,8 +2,9 @@
 //! those that steer or judge the whole run, such as `games`, `seed` and `margin`. `resolve` calls it.
 
 use super::spec::{GameSpec, RunSpec, SideSpec};
+use super::targets::{self, Setting};
 use crate::error::Result;
-use crate::game::{Caution, Description};
+use crate::game::{Caution, Description, TableShape};
 use crate::input::{Fields, Node, Value, limits, text};
 use crate::playing::Starter;
 use crate::stats::{Par, VerdictThresholds};
@@ -58,6 +59,7 @@ pub fn read(game: &Description, fields: &Fields) -> Result<RunSpec> {
             events: game.events.iter().map(|event| event.to_string()).collect(),
             hopeless: Caution { text: game.hopeless_advice.0.into(), remedy: game.hopeless_advice.1.into() },
             more_chance: "mistakes=0.05".into(),
+            player_counts: None,
         },
         about: fields
             .optional("about", Node::name)?
@@ -113,7 +115,12 @@ pub fn read_precision(node: &Node, key: &str) -> Result<f64> {
 
 /// Checks the sides that `against`, `ask` and `par` name at one sweep point. Returns the index of the
 /// `against` side, and the baseline.
-pub fn read_roles(fields: &Fields, sides: &[SideSpec]) -> Result<(Option<usize>, Par)> {
+pub fn read_roles(
+    fields: &Fields,
+    sides: &[SideSpec],
+    table: Option<TableShape>,
+    setting: Setting,
+) -> Result<(Option<usize>, Par)> {
     let find = |node: &Node, key: &str| {
         let name = node.name(key)?;
         sides.iter().position(|side| text::same_name(&side.name, &name)).ok_or_else(|| {
@@ -121,6 +128,12 @@ pub fn read_roles(fields: &Fields, sides: &[SideSpec]) -> Result<(Option<usize>,
             node.at.error(format!("`{key}` names `{name}`, which is not a side")).help(remedy)
         })
     };
+    if let Some(node) = fields.get("against").filter(|_| table.is_some_and(|table| table.is_cooperative)) {
+        return Err(node
+            .at
+            .error("a cooperative game has no opponent for `against` to name")
+            .help("remove it: each side is a whole team, and `par` sets its target"));
+    }
     let against = fields.optional("against", find)?;
     let find_ranked = |node: &Node, key: &str| match find(node, key)? {
         side if Some(side) == against => Err(node
@@ -139,8 +152,16 @@ pub fn read_roles(fields: &Fields, sides: &[SideSpec]) -> Result<(Option<usize>,
     fields.optional("ask", find_ranked)?;
     let ranked: Vec<usize> = (0..sides.len()).filter(|&side| Some(side) != against).collect();
     let par = match fields.get("par") {
+        None if let Some(table) = table => {
+            if table.is_cooperative {
+                Par::Score(0.5)
+            } else {
+                Par::EqualShare(table.players)
+            }
+        }
         None if ranked.len() == 1 => Par::Score(0.5),
         None => Par::Sides(ranked),
+        Some(node) if matches!(node.value, Value::Table(_)) => targets::read(node, sides, against, setting)?,
         Some(node) if !matches!(node.value, Value::List(_) | Value::Text(_)) => {
             Par::Score(node.fraction("par")?)
         }

@@ -5,11 +5,16 @@
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
-use crate::game::{Caution, Conventions};
+use crate::game::{Caution, Conventions, MAX_SEATS, TableShape};
 use crate::input::{limits, text};
 use crate::playing::Starter;
-use crate::stats::{Par, VerdictThresholds};
+use crate::stats::{MatchupSide, Par, VerdictThresholds};
 use crate::strategy::{EXPLOITER, Reason};
+
+/// What results call the other players at a table, where they are drawn from the other sides.
+const FIELD: &str = "field";
+/// What results call the opponent of a cooperative team.
+const THE_GAME: &str = "game";
 
 /// What a run plays and how it is judged: the settings, the strategies, and the sides at each sweep point.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -51,6 +56,9 @@ pub struct ExpertSkill {
     pub score: f64,
     pub low: f64,
     pub high: f64,
+    /// At a table, the win rate of a player who is as good as the list. In a duel that is ½.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<f64>,
 }
 
 /// Ignores the last four fields. They change no game, and an older release may have stored less in them.
@@ -94,6 +102,9 @@ pub struct GameSpec {
     pub hopeless: Caution,
     /// A `--set` assignment to suggest where a matchup has too little chance.
     pub more_chance: String,
+    /// The fewest and the most players, where the rules let a scenario choose.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub player_counts: Option<[usize; 2]>,
 }
 
 /// A strategy, as the results describe it.
@@ -116,10 +127,14 @@ pub struct SweepPoint {
     /// The key and value of each rule in force, house rules included.
     pub rules: Vec<(String, String)>,
     pub sides: Vec<SideSpec>,
-    /// The index of the side that every other side meets. `None` means a round robin.
+    /// The index of the side that every other side meets. `None` means a round robin of duels, or the field
+    /// at a table.
     pub against: Option<usize>,
     /// The baseline that the sides' win rates are judged against.
     pub par: Par,
+    /// How many play, and whether they play together. `None` means that every game of the run is a duel.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub table: Option<TableShape>,
 }
 
 /// A side, as the results describe it.
@@ -145,7 +160,8 @@ pub struct SideSpec {
 pub struct Matchup {
     /// An index into [`RunSpec::points`].
     pub point: usize,
-    /// The indexes, among the point's sides, of sides a and b.
+    /// The indexes, among the point's sides, of sides a and b. A side that meets the field, or that is a
+    /// cooperative team, has its own index in both places.
     pub sides: [usize; 2],
 }
 
@@ -164,16 +180,23 @@ impl StrategySpec {
 }
 
 impl SweepPoint {
-    /// The pairs of sides that play: each other side with the `against` side, or else a round robin.
+    /// The sides of each matchup: each other side with the `against` side, or else a round robin of duels, or each
+    /// side by itself at a table.
     pub fn pairs(&self) -> impl Iterator<Item = [usize; 2]> {
         let sides = self.sides.len();
-        let against = self.against;
+        let (against, is_at_a_table) = (self.against, self.table.is_some());
         let opponents = move |a: usize| match against {
+            None if is_at_a_table => a..a + 1,
             None => a + 1..sides,
             Some(b) if a == b => 0..0,
             Some(b) => b..b + 1,
         };
         (0..sides).flat_map(move |a| opponents(a).map(move |b| [a, b]))
+    }
+
+    /// The number of places in turn order that can be compared. A cooperative game has none.
+    pub fn judged_seats(&self) -> usize {
+        self.table.map_or(2, |table| if table.is_cooperative { 0 } else { table.players })
     }
 
     /// The number of sides that are ranked, which is all but the `against` side.
@@ -190,13 +213,19 @@ impl SweepPoint {
     fn is_valid(&self, spec: &RunSpec) -> bool {
         let is_ranked = |side: usize| side < self.sides.len() && Some(side) != self.against;
         let most_sides = if self.against.is_some() { limits::SIDES } else { limits::ROUND_ROBIN_SIDES };
-        (2..=most_sides as usize).contains(&self.sides.len())
+        let fewest_sides = if self.table.is_some() && self.against.is_none() { 1 } else { 2 };
+        let is_a_score = |score: &f64| (0.0..=1.0).contains(score);
+        (fewest_sides..=most_sides as usize).contains(&self.sides.len())
+            && self.table.is_some() == spec.is_at_a_table()
+            && self.table.is_none_or(|table| (1..=MAX_SEATS).contains(&table.players))
             && self.values.len() == spec.axes.len()
             && self.against.is_none_or(|side| side < self.sides.len())
             && self.sides.iter().all(|side| side.strategy < spec.strategies.len())
             && spec.ask.as_ref().is_none_or(|ask| self.side_named(ask).is_some_and(is_ranked))
             && match &self.par {
-                Par::Score(score) => (0.0..=1.0).contains(score),
+                Par::Score(score) => is_a_score(score),
+                Par::EqualShare(players) => *players > 0,
+                Par::BySide(scores) => scores.len() == self.sides.len() && scores.iter().all(is_a_score),
                 Par::Sides(baseline_sides) => {
                     !baseline_sides.is_empty()
                         && baseline_sides.is_sorted_by(|a, b| a < b)
@@ -229,8 +258,38 @@ impl RunSpec {
         matchup.sides.map(|side| &self.points[matchup.point].sides[side])
     }
 
+    /// The names of sides a and b. At a table, b may be the field or the game itself.
     pub fn names(&self, matchup: Matchup) -> [&str; 2] {
-        self.sides(matchup).map(|side| side.name.as_str())
+        let [a, b] = self.sides(matchup).map(|side| side.name.as_str());
+        match matchup.sides[0] == matchup.sides[1] {
+            true if self.is_cooperative() => [a, THE_GAME],
+            true => [a, FIELD],
+            false => [a, b],
+        }
+    }
+
+    /// Whether the sides meet a field or play a cooperative game, in place of duels.
+    pub fn is_at_a_table(&self) -> bool {
+        self.points[0].table.is_some()
+    }
+
+    pub fn is_cooperative(&self) -> bool {
+        self.points[0].table.is_some_and(|table| table.is_cooperative)
+    }
+
+    /// Whether a side's verdict can say anything. A side that only meets itself always has an equal share.
+    pub fn has_sides_to_judge(&self) -> bool {
+        self.is_cooperative() || self.points.iter().any(|point| point.sides.len() > 1)
+    }
+
+    /// The sides of each matchup that have counts of their own.
+    pub fn counted_sides(&self) -> &'static [MatchupSide] {
+        if self.is_at_a_table() { &[MatchupSide::A] } else { &MatchupSide::BOTH }
+    }
+
+    /// Whether the side with this index may play in the matchup, if only as part of the field.
+    pub fn plays_in(&self, matchup: Matchup, side: usize) -> bool {
+        matchup.sides.contains(&side) || matchup.sides[0] == matchup.sides[1] && !self.is_cooperative()
     }
 
     pub fn strategies_of(&self, matchup: Matchup) -> [&StrategySpec; 2] {

@@ -235,7 +235,7 @@ impl FeelFigures {
         // A script that never begins a turn shows no position whose expected score could be read.
         let has_positions = whole.bins.iter().any(|bin| bin.positions > 0.0);
         Self {
-            comebacks: share(|it| Sample::new(it.comebacks, 0, it.decided).win_rate())
+            comebacks: share(|it| Sample::new(it.comebacks, 0, it.decided).score(Z95))
                 .filter(|_| has_positions),
             lead_changes: with_spread(|it| it.lead_changes.estimate()).filter(|_| has_positions),
             decided_at: share(|it| it.decided_at.estimate()).filter(|_| has_positions),

@@ -81,53 +81,58 @@ impl Interval {
     }
 }
 
-/// One side's games: how many it won, and how many had no winner.
+/// One side's games, each of which scored from 0 to 1.
 #[derive(Clone, Copy, Debug)]
 pub struct Sample {
+    /// The sum of the games' scores.
     wins: f64,
-    undecided: f64,
+    /// The sum of the squares of the games' scores.
+    squares: f64,
     games: f64,
 }
 
 impl Sample {
+    /// Games that were won, lost, or left undecided and count half.
     pub fn new(wins: u64, undecided: u64, games: u64) -> Self {
-        Self { wins: wins as f64, undecided: undecided as f64, games: games as f64 }
+        let (wins, undecided) = (wins as f64, undecided as f64);
+        Self::of_scores(wins + undecided / 2.0, wins + undecided / 4.0, games)
     }
 
-    /// The same proportions of results, but counted as only this many games of evidence.
+    /// Games whose scores have this sum, and this sum of squares.
+    pub fn of_scores(wins: f64, squares: f64, games: u64) -> Self {
+        Self { wins, squares, games: games as f64 }
+    }
+
+    /// The same proportions of results, but counted as at most this many games of evidence.
     pub fn with_effective_games(self, games: u64) -> Self {
-        let share = |count: f64| count * games as f64 / self.games.max(1.0);
-        Self { wins: share(self.wins), undecided: share(self.undecided), games: games as f64 }
+        let games = self.games.min(games as f64);
+        let share = |sum: f64| sum * games / self.games.max(1.0);
+        Self { wins: share(self.wins), squares: share(self.squares), games }
     }
 
-    /// The win rate in which a game without a winner counts half, or `None` without games.
+    /// The mean score, or `None` without games.
     ///
-    /// Where every game had a winner, the bounds are Wilson's interval. Otherwise they are like Agresti and
-    /// Coull's: z²/2 wins and z²/2 losses are added, and the variance allows for the draws.
+    /// Where every game scored 0 or 1, the bounds are Wilson's interval. Otherwise they are like Agresti and
+    /// Coull's: z²/2 wins and z²/2 losses are added, and the variance is that of the scores.
     pub fn score(self, z: f64) -> Option<Interval> {
-        let Self { wins, undecided, games } = self;
+        let Self { wins, squares, games } = self;
         let padding = z * z / 2.0;
         let padded_games = games + z * z;
-        let middle = (wins + padding + undecided / 2.0) / padded_games;
-        let value = (wins + undecided / 2.0) / games;
-        let variance = if undecided == 0.0 {
+        let middle = (wins + padding) / padded_games;
+        let value = wins / games;
+        let variance = if squares == wins {
             // Wilson's interval.
             (wins * (1.0 - value) + padding / 2.0) / padded_games.powi(2)
         } else {
-            ((wins + padding + undecided / 4.0) / padded_games - middle * middle) / padded_games
+            ((squares + padding) / padded_games - middle * middle).max(0.0) / padded_games
         };
         let (low, high) = (middle - z * variance.sqrt(), middle + z * variance.sqrt());
         (games > 0.0).then(|| Interval { value, low: low.clamp(0.0, value), high: high.clamp(value, 1.0) })
     }
 
-    /// The share of games that were won outright, with Wilson's 95% interval. Returns `None` without games.
-    pub fn win_rate(self) -> Option<Interval> {
-        Self { undecided: 0.0, ..self }.score(Z95)
-    }
-
-    /// The score as if one more game had been drawn, which keeps it off 0 and 1.
+    /// The score as if one more game had scored ½, which keeps it off 0 and 1.
     pub fn smoothed(self) -> f64 {
-        (self.wins + self.undecided / 2.0 + 0.5) / (self.games + 1.0)
+        (self.wins + 0.5) / (self.games + 1.0)
     }
 }
 

@@ -3,7 +3,8 @@
 
 use std::ops::{Index, IndexMut};
 
-/// The a or the b of a matchup, wherever it sits at the table. A `[T; 2]` can be indexed by a matchup side.
+/// The a or the b of a matchup, wherever it sits. At a table, b stands for all the other players.
+/// A `[T; 2]` can be indexed by a matchup side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MatchupSide {
     A,
@@ -43,6 +44,9 @@ impl<T> IndexMut<MatchupSide> for [T; 2] {
 }
 
 /// How a game ended for the sides of its matchup. Stored tallies list their counts in this order.
+///
+/// At a table, `AWins` is a game that side a won, alone or with others, and `BWins` is a game that had winners
+/// without side a, or that a cooperative team lost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MatchupOutcome {
     AWins,
@@ -63,12 +67,12 @@ impl MatchupOutcome {
         [Some(MatchupSide::A), Some(MatchupSide::B), None, None][self as usize]
     }
 
-    /// The result for `side` as an integer: 2 for a win, 0 for a loss, and 1 for a game without a winner.
+    /// The result for `side` in a duel, as an integer: 2 for a win, 0 for a loss, and 1 for a game without a winner.
     pub fn half_points(self, side: MatchupSide) -> u8 {
         self.winner().map_or(1, |winner| if winner == side { 2 } else { 0 })
     }
 
-    /// The result for `side`: 1 for a win, 0 for a loss, and 0.5 for a game without a winner.
+    /// The result for `side` in a duel: 1 for a win, 0 for a loss, and 0.5 for a game without a winner.
     pub fn score(self, side: MatchupSide) -> f32 {
         f32::from(self.half_points(side)) / 2.0
     }

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ENSEMBLE_SIZE, Interval, MatchupSide, Sample, Tally, Z95, median};
+use super::{ENSEMBLE_SIZE, Interval, MatchupSide, ResultCounts, Sample, Tally, Z95, median};
 
 /// How a side stands next to par.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -53,13 +53,17 @@ pub enum Par {
     Score(f64),
     /// The median score of the sides at these positions.
     Sides(Vec<usize>),
+    /// An equal share of the wins among this many players.
+    EqualShare(usize),
+    /// A fixed score for each side, in the order of the sides.
+    BySide(Vec<f64>),
 }
 
 impl Par {
     /// How many comparisons it takes to judge `ranked` sides, for Bonferroni's correction.
     pub fn comparisons(&self, ranked: usize) -> usize {
         match self {
-            Self::Score(_) => ranked,
+            Self::Score(_) | Self::EqualShare(_) | Self::BySide(_) => ranked,
             Self::Sides(baseline_sides) => {
                 baseline_sides.len() * (baseline_sides.len() - 1) / 2
                     + baseline_sides.len() * (ranked - baseline_sides.len())
@@ -97,7 +101,7 @@ impl VerdictThresholds {
 /// One matchup, as one of its sides sees it.
 #[derive(Clone, Copy)]
 pub struct MatchupScore {
-    /// The other side's position among the sweep point's sides.
+    /// The other side's position among the sweep point's sides. Against a field, it is the side's own.
     pub opponent: usize,
     pub sample: Sample,
     pub games: u64,
@@ -115,7 +119,18 @@ impl MatchupScore {
             sample: tally.sample(matchup_side, distinct_games),
             games: tally.games,
             decided: tally.games - tally.undecided(),
-            by_player: tally.scores_by_player(matchup_side),
+            by_player: tally.scores_by_player(|own| ResultCounts::of(own, matchup_side)),
+        }
+    }
+
+    /// The matchup as the player with this place in turn order sees it, whichever side that is.
+    pub fn of_seat(tally: &Tally, place: usize, distinct_games: u64) -> Self {
+        Self {
+            opponent: place,
+            sample: tally.evidence(tally.results_of_seat(place).sample(), distinct_games),
+            games: tally.games,
+            decided: tally.games - tally.undecided(),
+            by_player: tally.scores_by_player(|own| own.results_of_seat(place)),
         }
     }
 }
@@ -228,18 +243,18 @@ pub fn standings(
             )
         }
     };
-    let par_score = match par {
-        Par::Score(score) => *score,
-        Par::Sides(baseline_sides) => {
-            median(baseline_sides.iter().map(|&baseline_side| mean_scores[baseline_side].value))
-        }
+    let pars: Vec<f64> = match par {
+        Par::Score(score) => vec![*score; by_side.len()],
+        Par::EqualShare(players) => vec![1.0 / *players as f64; by_side.len()],
+        Par::BySide(scores) => scores.clone(),
+        Par::Sides(sides) => vec![median(sides.iter().map(|&side| mean_scores[side].value)); by_side.len()],
     };
     // The edge is the median of the side's differences from each baseline side, which gives it valid bounds.
     let standing = |(side, scores): (usize, &Vec<MatchupScore>)| {
         let differences: Vec<Interval> = match par {
-            Par::Score(score) => {
+            Par::Score(_) | Par::EqualShare(_) | Par::BySide(_) => {
                 vec![with_spread(
-                    Interval::combine([(1.0, mean_scores[side]), (-1.0, Interval::exactly(*score))]),
+                    Interval::combine([(1.0, mean_scores[side]), (-1.0, Interval::exactly(pars[side]))]),
                     side,
                     None,
                 )]
@@ -258,7 +273,7 @@ pub fn standings(
             games,
             decided,
             score,
-            par: par_score,
+            par: pars[side],
             edge,
             verdict: judging.verdict(decided, edge),
         })

@@ -20,13 +20,13 @@ use super::{
 pub struct Tally {
     pub games: u64,
     pub lengths: Lengths,
-    /// Games that the first player won.
+    /// Games that the first player won, alone or with others.
     pub starter_wins: u64,
     /// Games in which some random choice had more than one possible result.
     pub with_chance: u64,
     /// Games that ended without a winner, in a position from which neither side could win.
     pub hopeless: u64,
-    /// The counts for each side.
+    /// The counts for each side. At a table, those of side b are empty.
     pub sides: [SideTally; 2],
     /// Where a side is learned, the same games split by the player of the ensemble, as [`Self::without_details`]
     /// leaves them.
@@ -38,6 +38,27 @@ pub struct Tally {
     /// For `rate`: the same games played by each other priority list, by the list's name, as second opinions.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub opinions: BTreeMap<String, Tally>,
+    /// The results by side and by seat, where the matchup is played at a table and is no duel.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub table: Option<Box<TableTally>>,
+}
+
+/// The results of a matchup in which side a meets a field, or plays a cooperative game.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TableTally {
+    pub side_a: ResultCounts,
+    /// The results of each place in turn order, whichever side had it. A cooperative game has none.
+    pub seats: Vec<ResultCounts>,
+}
+
+impl TableTally {
+    fn add(&mut self, other: &Self) {
+        self.side_a = self.side_a + other.side_a;
+        self.seats.resize(self.seats.len().max(other.seats.len()), ResultCounts::default());
+        for (sum, part) in self.seats.iter_mut().zip(&other.seats) {
+            *sum = *sum + *part;
+        }
+    }
 }
 
 /// The counts for one side of a matchup.
@@ -73,6 +94,9 @@ impl Tally {
                 sum.add(part);
             }
         }
+        if let Some(table) = &other.table {
+            self.table.get_or_insert_default().add(table);
+        }
         for (list, theirs) in &other.opinions {
             self.opinions.entry(list.clone()).or_default().add(theirs);
         }
@@ -107,10 +131,10 @@ impl Tally {
         Some(figure(self)?.with_spread(&by_player, z))
     }
 
-    /// The side's score under each player of the ensemble. Returns `None` where no side is learned, or some
-    /// player has no games.
-    pub fn scores_by_player(&self, side: MatchupSide) -> Option<[f64; ENSEMBLE_SIZE]> {
-        let score = |own: &Tally| Some(own.sample(side, own.games).score(Z95)?.value);
+    /// The score of some `results` under each player of the ensemble. Returns `None` where no side is learned,
+    /// or some player has no games.
+    pub fn scores_by_player(&self, results: impl Fn(&Tally) -> ResultCounts) -> Option<[f64; ENSEMBLE_SIZE]> {
+        let score = |own: &Tally| Some(results(own).score(Z95)?.value);
         self.by_player.iter().map(score).collect::<Option<Vec<f64>>>()?.try_into().ok()
     }
 
@@ -118,6 +142,7 @@ impl Tally {
         self.lengths.count(outcome)
     }
 
+    /// The games that the side won. At a table, see [`MatchupOutcome`] for what that means.
     pub fn wins(&self, side: MatchupSide) -> u64 {
         self.count(MatchupOutcome::win_for(side))
     }
@@ -127,20 +152,24 @@ impl Tally {
         self.count(MatchupOutcome::Draw) + self.count(MatchupOutcome::Unfinished)
     }
 
-    /// The results from the point of view of whoever went first in each game.
-    pub fn starter_results(&self) -> ResultCounts {
-        ResultCounts([self.games - self.undecided() - self.starter_wins, self.undecided(), self.starter_wins])
+    /// The results of whoever had this place in turn order, where 0 goes first.
+    pub fn results_of_seat(&self, place: usize) -> ResultCounts {
+        if let Some(table) = &self.table {
+            return table.seats.get(place).copied().unwrap_or_default();
+        }
+        let wins = [self.starter_wins, self.games - self.undecided() - self.starter_wins];
+        ResultCounts::of_duels([wins[(place + 1) % 2], self.undecided(), wins[place % 2]])
     }
 
-    /// The evidence on a side's score. Games without chance repeat themselves, so they count as only
-    /// `distinct_games`: one for each side that goes first.
+    /// The evidence on a side's score. `distinct_games` is as for [`Self::evidence`].
     pub fn sample(&self, side: MatchupSide, distinct_games: u64) -> Sample {
-        let sample = Sample::new(self.wins(side), self.undecided(), self.games);
-        if self.with_chance == 0 {
-            sample.with_effective_games(distinct_games.min(self.games))
-        } else {
-            sample
-        }
+        self.evidence(ResultCounts::of(self, side).sample(), distinct_games)
+    }
+
+    /// What a sample of these games is worth as evidence. Games without chance repeat themselves, so they count
+    /// as only `distinct_games`.
+    pub fn evidence(&self, sample: Sample, distinct_games: u64) -> Sample {
+        if self.with_chance == 0 { sample.with_effective_games(distinct_games) } else { sample }
     }
 
     /// Whether the counts agree with each other. Those of a damaged file may not.
@@ -149,10 +178,10 @@ impl Tally {
         let by_length: u128 =
             rows.iter().flat_map(|(_, counts)| counts).map(|&count| u128::from(count)).sum();
         let card_fits = |side: MatchupSide, card: &CardTally| {
-            card.wins <= self.wins(side)
-                && card.losses <= self.wins(side.other())
-                && card.undecided <= self.undecided()
-                && card.played <= card.games()
+            card.dealt.are_part_of(ResultCounts::of(self, side)) && card.played <= card.games()
+        };
+        let table_fits = |table: &TableTally| {
+            table.seats.iter().chain([&table.side_a]).all(|results| results.count() == self.games)
         };
         let mut parts = self.by_player.iter().chain(&self.mirrors).chain(self.opinions.values());
         by_length == self.games.into()
@@ -162,6 +191,7 @@ impl Tally {
             && self.with_chance <= self.games
             && parts.all(|part| part.games <= self.games && part.is_consistent())
             && self.hopeless <= self.undecided()
+            && self.table.as_deref().is_none_or(table_fits)
             && MatchupSide::BOTH
                 .into_iter()
                 .all(|side| self.sides[side].cards.values().all(|card| card_fits(side, card)))
@@ -169,7 +199,7 @@ impl Tally {
 }
 
 /// Adds `counts` to `sums` element by element, and lengthens `sums` where it is shorter.
-pub(super) fn add_counts(sums: &mut Vec<u64>, counts: &[u64]) {
+pub fn add_counts(sums: &mut Vec<u64>, counts: &[u64]) {
     sums.resize(sums.len().max(counts.len()), 0);
     for (sum, count) in sums.iter_mut().zip(counts) {
         *sum = sum.saturating_add(*count);

@@ -63,7 +63,7 @@ fn no_interval_is_nan_or_empty_at_the_extremes() {
     for games in [1, 2, 1_000, 1_000_000_000_000] {
         for (wins, undecided) in [(0, 0), (games, 0), (0, games)] {
             let sample = Sample::new(wins, undecided, games);
-            for interval in [sample.score(Z95).unwrap(), sample.win_rate().unwrap()] {
+            for interval in [sample.score(Z95).unwrap(), Sample::new(wins, 0, games).score(Z95).unwrap()] {
                 assert!(interval.low < interval.high && covers(interval, interval.value), "{sample:?}");
             }
         }

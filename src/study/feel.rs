@@ -52,6 +52,7 @@ pub fn feel(
     (path, files): (&Path, &[ResultFile<Feel>]),
     runner: &mut Runner,
 ) -> Result<Feel, Stop> {
+    scenario.require_duels("feel", "it follows the lead from one to the other")?;
     let mut experts = Vec::new();
     let mut expert_note = expertise.caveat();
     if expertise.is_wanted {

@@ -69,9 +69,10 @@ pub fn with_second_opinions(scenario: &Scenario, ready: ReadyMatchup) -> Result<
     Ok(ReadyMatchup { opinions: opinions.collect::<Result<_>>()?, ..ready })
 }
 
-/// The matchup of the pools against each other.
+/// The matchup of the pools against each other, or of the one pool at a table.
 fn pools_matchup(scenario: &Scenario) -> ReadyMatchup {
-    scenario.ready_matchup(Matchup { point: 0, sides: [0, 1] })
+    let sides = if scenario.spec.is_at_a_table() { [0, 0] } else { [0, 1] };
+    scenario.ready_matchup(Matchup { point: 0, sides })
 }
 
 /// Adds to `ready` each pool's matchup against itself. Adds none if either can't be made, as when an

@@ -9,9 +9,9 @@ use indexmap::IndexSet;
 use super::replay::check_matchup_number;
 use super::{Runner, Stop};
 use crate::error::{Error, Result};
-use crate::playing::{Guest, GuestQuestion, GuestUpdate};
+use crate::playing::{Ending, Guest, GuestQuestion, GuestUpdate};
 use crate::scenario::{Matchup, ReadyMatchup, RunSpec, Scenario};
-use crate::stats::{MatchupOutcome, MatchupSide, ensemble_member_of};
+use crate::stats::{MatchupSide, ensemble_member_of};
 use crate::strategy::learned::AnyModel;
 use crate::wording::suggestion;
 
@@ -52,6 +52,14 @@ pub enum Reply {
 }
 
 impl Seating {
+    /// Seats the person as side a of the matchup with this `number`, or else of the first.
+    pub fn as_side_a(spec: &RunSpec, number: Option<usize>, game: u64) -> Result<Self> {
+        check_matchup_number(spec, number)?;
+        let matchup_number = number.unwrap_or(1);
+        let matchup = spec.matchups().nth(matchup_number - 1).expect("the number has been checked");
+        Ok(Self { matchup, matchup_number, matchup_side: MatchupSide::A, game })
+    }
+
     /// Seats the person as `side`, in the matchup with this `number`, or else in the side's first matchup.
     pub fn find(spec: &RunSpec, side: &str, number: Option<usize>, game: u64) -> Result<Self> {
         check_matchup_number(spec, number)?;
@@ -67,14 +75,17 @@ impl Seating {
             Some(Self { matchup, matchup_number, matchup_side, game })
         };
         matchups().find_map(seating).ok_or_else(|| {
-            let known: IndexSet<&str> = matchups().flat_map(|(matchup, _)| spec.names(matchup)).collect();
+            let known: IndexSet<&str> = matchups()
+                .flat_map(|(matchup, _)| spec.sides(matchup))
+                .map(|side| side.name.as_str())
+                .collect();
             let place = number.map_or("here".to_owned(), |number| format!("in matchup {number}"));
             Error::new(format!("`{side}` is not a side {place}")).help(suggestion(side, known))
         })
     }
 }
 
-/// Plays the game, and returns its outcome and length, or `None` if the person quit.
+/// Plays the game, and returns how it ended, or `None` if the person quit.
 ///
 /// `practice` is the number of training games for the expert that gives advice, or `None` for the usual
 /// number.
@@ -84,7 +95,7 @@ pub fn play(
     practice: Option<u64>,
     person: &mut dyn Person,
     runner: &mut Runner,
-) -> Result<Option<(MatchupOutcome, u32)>, Stop> {
+) -> Result<Option<Ending>, Stop> {
     let ready = scenario.ready_matchup(seating.matchup);
     runner.train_for(&ready, seating.game)?;
     let lineup = ready.lineup.with_experts(&scenario.spec, seating.matchup.point, practice)?;

@@ -154,8 +154,9 @@ fn search(
         .collect();
     runner.begin_job(0, Bound::AtMost, None);
     let found = runner.record("looking for the game", &work, |position, records| {
-        let found =
-            records.iter().find(|record| is_wanted(&candidates[position], record.outcome, record.length));
+        let found = records
+            .iter()
+            .find(|record| is_wanted(&candidates[position], record.ending.outcome, record.ending.length));
         found.map_or(ControlFlow::Continue(()), |record| ControlFlow::Break((position, record.game)))
     })?;
     let cause = match wanted {

@@ -25,9 +25,9 @@ pub struct Arguments {
     /// A scenario, as for `run`; or a card sheet, as for `rate`
     #[arg(value_name = "SCENARIO")]
     source: String,
-    /// The side that you play; with a card sheet, a pool or a Combatant
+    /// The side that you play; with a card sheet, a pool or a Combatant [default: the first side]
     #[arg(long = "as", value_name = "SIDE", allow_hyphen_values = true)]
-    own_side: String,
+    own_side: Option<String>,
     /// The matchup's number in matchups.csv [default: the first with your side]
     #[arg(long, value_name = "K")]
     matchup: Option<usize>,
@@ -51,8 +51,7 @@ pub fn play(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
     let terminal =
         &mut Terminal { console: &console, scenario: &loaded.scenario, position: ShownPosition::default() };
     let ending = study::play::play(&loaded.scenario, seating, arguments.practice.games, terminal, runner)?;
-    let ending =
-        ending.map(|(outcome, length)| output::replay::ending(spec, seating.matchup, outcome, length));
+    let ending = ending.map(|ending| output::replay::ending(spec, seating.matchup, &ending));
     console.print(|| format!("\n{}", ending.as_deref().unwrap_or(words::LEFT_UNFINISHED)))?;
     Ok(status::DONE)
 }
@@ -61,8 +60,13 @@ impl Arguments {
     /// Loads the source and finds the person's side: first among the sides that `run` would play, and failing
     /// that among the pools that `rate` would deal from.
     fn load_and_find_seat(&self, plugins: &Plugins) -> Result<(LoadedScenario, Seating)> {
+        let Some(own_side) = &self.own_side else {
+            let loaded = self.overrides.load(&self.source, plugins)?;
+            let seating = Seating::as_side_a(&loaded.scenario.spec, self.matchup, self.game)?;
+            return Ok((loaded, seating));
+        };
         let seated = |loaded: LoadedScenario| {
-            let seating = Seating::find(&loaded.scenario.spec, &self.own_side, self.matchup, self.game)?;
+            let seating = Seating::find(&loaded.scenario.spec, own_side, self.matchup, self.game)?;
             Ok((loaded, seating))
         };
         let as_for_run = self.overrides.load(&self.source, plugins);
@@ -72,19 +76,19 @@ impl Arguments {
         let sides: Vec<String> = as_for_run.as_ref().map(first_point).unwrap_or_default();
         let deals = as_for_run.as_ref().is_ok_and(|loaded| loaded.scenario.lineups[0].pools().is_some());
         let refusal = match as_for_run.and_then(seated) {
-            Err(refusal) if !sides.contains(&self.own_side) => refusal,
+            Err(refusal) if !sides.contains(own_side) => refusal,
             found => return found,
         };
         let is_a_sheet = Document::is_a_sheet(&self.source);
         if !is_a_sheet && !sides.is_empty() {
             return Err(refusal);
         }
-        let is_a_typo = closest(&self.own_side, sides.iter().map(String::as_str)).is_some();
+        let is_a_typo = closest(own_side, sides.iter().map(String::as_str)).is_some();
         match self.overrides.find_set(&self.source).and_then(|found| found.load_set(plugins)) {
             Ok(set) if set.rating.as_ref().is_some_and(RatingSpec::is_of_dealt_games) => {
                 let known = [first_point(&set), sides].concat();
-                let is_a_pool = set.scenario.spec.points[0].side_named(&self.own_side).is_some();
-                let remedy = suggestion(&self.own_side, known.iter().map(String::as_str));
+                let is_a_pool = set.scenario.spec.points[0].side_named(own_side).is_some();
+                let remedy = suggestion(own_side, known.iter().map(String::as_str));
                 seated(set).map_err(|error: Error| if is_a_pool { error } else { error.help(remedy) })
             }
             Err(why_not) if deals && !is_a_typo => Err(why_not),

@@ -55,7 +55,7 @@ pub fn replay(arguments: &Arguments, plugins: &Plugins) -> Result<u8, Stop> {
     console.print(|| {
         if arguments.json { output::replay::json(&replay) } else { output::replay::text(&replay) }
     })?;
-    replay.transcript.outcome?;
+    replay.transcript.ending?;
     Ok(status::DONE)
 }
 

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use unicode_width::UnicodeWidthStr;
 
 use crate::output::answer::{Highlight, NextStep, Note, TextTable};
-use crate::output::format::{MARGIN_OF_ERROR, SCREEN_WIDTH, command, plus_minus, points};
+use crate::output::format::{MARGIN_OF_ERROR, SCREEN_WIDTH, command, how_draws_count, plus_minus, points};
 use crate::output::run::headline::Headline;
 use crate::output::run::sides::varying_values;
 use crate::output::verdict::Subject;
@@ -154,7 +154,7 @@ fn describe_flip(check: &Check) -> String {
 
 /// What is true of a side under a change, as words that follow its name.
 fn predicate(check: &Check, finding: &Finding) -> String {
-    let subject = if check.spec.compares_strategies { Subject::Strategy } else { Subject::Side };
+    let subject = Subject::of_the_sides(&check.spec);
     match finding.standing.verdict {
         Verdict::Stalled => "has too few games with a winner to be judged".to_owned(),
         Verdict::Unclear => "gets a different verdict".to_owned(),
@@ -228,7 +228,8 @@ pub fn notes(checked: &CrossCheck) -> Vec<Note> {
         ));
     }
     notes.push(Note::new(format!(
-        "One thing was changed at a time. A draw counts as half a win. {CSV_FILE} has every figure."
+        "One thing was changed at a time.{} {CSV_FILE} has every figure.",
+        how_draws_count(checked.given.spec())
     )));
     notes
 }

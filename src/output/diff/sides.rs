@@ -50,7 +50,10 @@ pub fn in_a_line(diff: &Diff, side: &SideChange) -> String {
 pub fn pools_line(diff: &Diff) -> Option<Highlight> {
     diff.cards.as_ref()?;
     let side = notable(diff).into_iter().min_by_key(|side| side.new.side)?;
-    Some(Highlight::new("Pools", in_a_line(diff, side)))
+    Some(Highlight::new(
+        if diff.new.spec().is_at_a_table() { "Overall" } else { "Pools" },
+        in_a_line(diff, side),
+    ))
 }
 
 /// A side's verdict before and after, such as `overpowered → balanced`, or just once if it is unchanged.

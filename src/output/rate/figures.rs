@@ -41,6 +41,7 @@ fn figures(results: &Results) -> Vec<Figure> {
         ));
     }
     figures.extend(rated.one_sided_starter_score.map(|it| Figure::exact("first_player_win_rate", "", it)));
+    figures.extend(rated.table.map(|table| count("players", table.players)));
     let gains = stat_gains(rated).into_iter().flatten();
     figures.extend(gains.map(|(stat, gain)| Figure::estimate("stat_gain", stat, gain)));
     let expansion = Expansion::of(rated, None);

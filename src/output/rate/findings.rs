@@ -16,7 +16,13 @@ const HARDLY_PLAYED: f64 = 0.02;
 
 pub fn findings(rated: &SetRating, spec: &RunSpec) -> Vec<String> {
     let others = [
-        (rated.pools.len() == 1).then(|| "The set has one pool, which played against itself.".to_owned()),
+        match rated.table {
+            Some(_) => {
+                Some("All players were dealt from one pool, and one player's cards were counted.".to_owned())
+            }
+            None => (rated.pools.len() == 1)
+                .then(|| "The set has one pool, which played against itself.".to_owned()),
+        },
         combos(rated),
         unused(rated, spec),
         mispriced(rated),
@@ -119,17 +125,23 @@ fn best_teams(rated: &SetRating) -> Option<String> {
         let names: Vec<String> = names.map(|names| listed(names, "and", 6)).collect();
         let score = team.figure?;
         Some(format!(
-            "The best team{}, {}, wins {} {} against a dealt side{}.",
+            "The best team{}, {}, wins {} {}{}.",
             if rated.pools.len() > 1 { format!(" for {}", pool.name) } else { String::new() },
             names.join(" with "),
             percent(score.value),
             plus_minus(score.half_width()),
-            if rated.is_mirrored { " of its own pool" } else { "" }
+            match rated.table {
+                Some(table) if table.players == 1 => "",
+                Some(_) => " where the other players' cards are dealt",
+                None if rated.is_mirrored => " against a dealt side of its own pool",
+                None => " against a dealt side",
+            }
         ))
     };
     let sentences: Vec<String> = rated.pools.iter().filter_map(best_of).collect();
     let subject = match sentences.len() {
         0 => return None,
+        _ if rated.table.is_some() => return Some(sentences.join(" ")),
         1 => "It",
         _ => "Either",
     };

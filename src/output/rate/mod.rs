@@ -18,7 +18,7 @@ mod table;
 use std::path::Path;
 
 use super::answer::{Answer, what_was_played};
-use super::format::{DRAWS_COUNT_HALF, MARGIN_OF_ERROR};
+use super::format::{MARGIN_OF_ERROR, how_draws_count};
 use super::run::charts::inputs;
 use crate::results::expansion::Expansion;
 use crate::results::rated::SetRating;
@@ -65,13 +65,16 @@ pub fn answer<'a>(results: &'a Results, folder: Option<&Path>, has_every_row: bo
 }
 
 fn played(results: &Results) -> String {
-    let scope = results.rated.as_ref().map(|rated| counted(CardCounts::of(rated).all, "card"));
+    let scope = results.rated.as_ref().map(|rated| {
+        let players = rated.table.map_or(String::new(), |table| counted(table.players, "player") + ", ");
+        players + &counted(CardCounts::of(rated).all, "card")
+    });
     what_was_played(&results.run.name, &scope.unwrap_or_default(), results.run.games_played(), results.spec())
 }
 
 fn how_to_read_the_figures(results: &Results) -> String {
     let has_draws = results.run.tallies.iter().any(|tally| tally.undecided() > 0);
-    format!("{MARGIN_OF_ERROR}{}", if has_draws { DRAWS_COUNT_HALF } else { "" })
+    format!("{MARGIN_OF_ERROR}{}", if has_draws { how_draws_count(results.spec()) } else { "" })
 }
 
 /// The headline, table and findings for a set whose cards are dealt. With an expansion, power creep comes

@@ -46,12 +46,18 @@ pub fn for_dealt_set(results: &Results, rated: &SetRating, folder: Option<&Path>
         Some(Problem::DoubtfulCard(_)) => ask_the_expert(run),
         None => {
             let pools = rated.evenness.as_ref();
-            if CardCounts::of(rated).unclear > 0 || pools.is_some_and(|it| it.verdict == Verdict::Unclear) {
+            if rated.one_sided_team_score.is_some() {
+                by_hand("Bring the team's win rate nearer to even")
+            } else if CardCounts::of(rated).unclear > 0
+                || pools.is_some_and(|it| it.verdict == Verdict::Unclear)
+            {
                 more_games(run)
             } else if pools.is_some_and(|it| it.verdict.is_unbalanced())
                 || !rated.is_by_experts && rated.cards().any(|entry| entry.holds() == Some(Holds::No))
             {
                 ask_the_expert(run)
+            } else if rated.table.is_some() {
+                NextStep::advice("Nothing needs a fix.")
             } else {
                 NextStep::advice(
                     "Nothing needs a fix. If players choose their cards, also try `evenhand meta`.",

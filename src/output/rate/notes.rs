@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::output::answer::{Note, assumptions};
-use crate::output::format::command;
+use crate::output::format::{command, percent};
 use crate::output::run::notes::no_winner;
 use crate::results::{Results, Shard};
 use crate::stats::Verdict;
@@ -14,7 +14,14 @@ pub fn warnings(results: &Results) -> Vec<String> {
     let shard = results.run.shard;
     let of_shard = (shard != Shard::WHOLE).then(|| format!("This is only shard {shard} of the run."));
     let cautions = results.spec().cautions.iter().filter(|_| results.rated.is_some());
-    of_shard.into_iter().chain(cautions.map(|caution| caution.text.clone())).collect()
+    let of_the_team = results.rated.as_ref().and_then(|rated| rated.one_sided_team_score).map(|win_rate| {
+        format!(
+            "The team wins {} of its games, so cards can hardly sway them, and none is called balanced. \
+             Rate the cards at a difficulty that is nearer to even.",
+            percent(win_rate)
+        )
+    });
+    of_shard.into_iter().chain(of_the_team).chain(cautions.map(|caution| caution.text.clone())).collect()
 }
 
 /// All the notes that apply. `folder` is the result folder, or `None` for a page, which must not name its own
@@ -25,7 +32,7 @@ pub fn notes(results: &Results, folder: Option<&Path>) -> Vec<Note> {
     let of_cards = results
         .rated
         .iter()
-        .filter(|rated| rated.one_sided_starter_score.is_none())
+        .filter(|rated| rated.one_sided_starter_score.or(rated.one_sided_team_score).is_none())
         .flat_map(|rated| rated.cards());
     let unclear = of_cards.filter(|card| card.rating.verdict() == Verdict::Unclear).count();
     if run.shard == Shard::WHOLE && unclear > 0 {

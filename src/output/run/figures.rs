@@ -1,7 +1,9 @@
 //! The numbers in the summary of `run` that its other CSV files lack. They go into `summary.csv`.
 
+use indexmap::IndexSet;
+
 use super::sides::{self, point_label, profiles, subject};
-use super::{cards, first_player, grid, pace, picks, pooled};
+use super::{cards, difficulty, first_player, grid, pace, picks, pooled, seats};
 use crate::output::answer::{Figure, write_figures};
 use crate::results::Results;
 use crate::stats::{Tally, Verdict};
@@ -11,7 +13,14 @@ use crate::study::ResultFile;
 pub const FILES: [ResultFile<Results>; 1] = [ResultFile {
     name: "summary.csv",
     write: |results, out| {
-        let figures = [of_the_games, of_the_verdicts, of_the_settings, of_sides_and_cards];
+        let figures = [
+            of_the_games,
+            of_the_verdicts,
+            of_the_settings,
+            of_sides_and_cards,
+            seats::figures,
+            difficulty::figures,
+        ];
         write_figures(&figures.into_iter().flat_map(|figures| figures(results)).collect::<Vec<_>>(), out)
     },
 }];
@@ -24,6 +33,9 @@ fn of_the_games(results: &Results) -> Vec<Figure> {
         Figure::count("games", "", games),
         Figure::exact("no_winner", "", pooled::sum(results, Tally::undecided) / games as f64),
     ];
+    let players: IndexSet<usize> =
+        results.spec().points.iter().filter_map(|point| Some(point.table?.players)).collect();
+    figures.extend(players.into_iter().map(|players| Figure::count("players", "", players as u64)));
     for (name, percent) in [("length_p50", 50), ("length_p90", 90)] {
         figures.extend(lengths.percentile(percent).map(|length| Figure::count(name, "", length.into())));
     }
@@ -84,9 +96,10 @@ fn of_sides_and_cards(results: &Results) -> Vec<Figure> {
 
 /// The lowest and the highest win rate that count as balanced.
 pub fn target_figures(results: &Results) -> [Figure; 2] {
-    let baseline = match results.standings().next() {
-        Some((.., standing)) if !first_player::are_sides_identical(results) => standing.par,
-        _ => 0.5,
+    let asked = results.spec().asked_side();
+    let baseline = match results.standings().find(|(_, name, _)| asked.is_none_or(|asked| asked == *name)) {
+        Some((.., standing)) if !results.are_sides_identical() => standing.par,
+        _ => 1.0 / results.spec().points[0].judged_seats().max(2) as f64,
     };
     let [low, high] = sides::target(results, baseline);
     [Figure::exact("target_low", "", low), Figure::exact("target_high", "", high)]

@@ -86,7 +86,7 @@ pub fn events(results: &Results, out: &mut ResultWriter) -> io::Result<()> {
         out,
         "matchup side event count per_game",
         |csv, MatchupRows { number, names, tally, swept, .. }| {
-            for side in MatchupSide::BOTH {
+            for &side in results.spec().counted_sides() {
                 for (event, &count) in results.spec().game.events.iter().zip(&tally.sides[side].events) {
                     csv.number(number)
                         .texts([names[side], event])
@@ -107,7 +107,7 @@ pub fn lines(results: &Results, out: &mut ResultWriter) -> io::Result<()> {
         out,
         "matchup side decision line text fired share",
         |csv, MatchupRows { number, matchup, tally, swept, .. }| {
-            for matchup_side in MatchupSide::BOTH {
+            for &matchup_side in spec.counted_sides() {
                 let side = spec.sides(matchup)[matchup_side];
                 for pooled::LineUse { reason, fired, share } in
                     pooled::uses(&spec.strategies[side.strategy].reasons, &tally.sides[matchup_side].lines)
@@ -176,8 +176,20 @@ pub fn standings(results: &Results, out: &mut ResultWriter) -> io::Result<()> {
             csv.decimal(ratings.elo)
                 .decimal(ratings.nash)
                 .texts([ratings.best_against, ratings.worst_against].map(|side| &sides[side].name));
+        } else if spec.is_at_a_table() && spec.points[0].against.is_none() {
+            csv.texts(RATINGS.map(|_| ""));
         }
         csv.end_with(&spec.points[point].values)?;
+    }
+    csv.finish()
+}
+
+pub fn seats(results: &Results, out: &mut ResultWriter) -> io::Result<()> {
+    let spec = results.spec();
+    let mut csv = Csv::new(out, "seat games score score_low score_high par verdict", &spec.axes)?;
+    for (point, standing) in results.seat_standings() {
+        csv.number(standing.side + 1).number(standing.games).interval(standing.score).decimal(standing.par);
+        csv.text(standing.verdict.name()).end_with(&spec.points[point].values)?;
     }
     csv.finish()
 }
@@ -187,7 +199,8 @@ pub fn games_header(results: &Results, out: &mut ResultWriter) -> io::Result<()>
     let events = &results.spec().game.events;
     let event_columns = MatchupSide::BOTH
         .map(|side| events.iter().map(|event| format!(" {}_{event}", side.letter())).collect::<String>());
-    let columns = format!("matchup game a b starter outcome length{}", event_columns.concat());
+    let of_a_table = if results.spec().is_at_a_table() { " a_seat a_score seats winners" } else { "" };
+    let columns = format!("matchup game a b starter outcome length{of_a_table}{}", event_columns.concat());
     let mut csv = Csv::outside_the_workbook(out);
     csv.texts(columns.split_whitespace()).texts(&results.spec().axes).end_with(&[])?;
     csv.finish()
@@ -204,7 +217,12 @@ pub fn game_rows(
     let mut csv = Csv::outside_the_workbook(out);
     for record in records {
         csv.number(position + 1).number(record.game).texts(spec.names(matchup));
-        csv.texts([record.starter.letter(), record.outcome.name()]).number(record.length);
+        csv.texts([record.starter.letter(), record.ending.outcome.name()]).number(record.ending.length);
+        if let Some(table) = &record.ending.table {
+            let winners: Vec<String> = table.winners.iter().map(|place| (place + 1).to_string()).collect();
+            csv.number(table.place_of_side_a + 1).decimal(table.score_of_side_a);
+            csv.texts([table.sides.join("; "), winners.join("; ")]);
+        }
         csv.numbers(record.events.iter().flatten());
         csv.end_with(&spec.points[matchup.point].values)?;
     }

@@ -15,7 +15,7 @@ type WinRates = IndexMap<[usize; 2], Interval>;
 /// `None` unless the run is a round robin of a few sides, in one setting.
 pub fn win_rates(results: &Results) -> Option<WinRates> {
     let [point] = &results.spec().points[..] else { return None };
-    if point.against.is_some() || !(3..=MAX_SIDES).contains(&point.sides.len()) {
+    if point.against.is_some() || point.table.is_some() || !(3..=MAX_SIDES).contains(&point.sides.len()) {
         return None;
     }
     let mut win_rates = WinRates::new();

@@ -1,5 +1,5 @@
 //! The headline of `run`: one short sentence that answers the scenario's question, and is never more certain
-//! than the verdicts. It is about going first, one side or all sides, depending on the scenario.
+//! than the verdicts. It is about the seats, the difficulty, one side or all sides, depending on the scenario.
 
 use std::collections::HashMap;
 
@@ -7,11 +7,11 @@ use indexmap::IndexMap;
 use unicode_width::UnicodeWidthStr;
 
 use super::first_player::{self, FirstPlayer};
-use super::notes;
 use super::sides::{
     Profile, ShortNames, point_label, profiles, subject, target_in_words, with_margin_of_error,
 };
 use super::stalls::{StallCause, Stalls};
+use super::{difficulty, notes, seats};
 use crate::output::format::{SCREEN_WIDTH, capitalised, percent, whole_percent};
 use crate::output::verdict::{self, Subject};
 use crate::results::Results;
@@ -32,6 +32,7 @@ impl Headline {
     pub fn of_the_run(results: &Results) -> Self {
         match first_player::as_the_answer(results) {
             Some(settings) => Self::from_parts(about_the_first_player(results, &settings)),
+            None if seats::are_the_answer(results) => Self::from_parts(seats::headline(results)),
             None => Self::new(results),
         }
     }
@@ -46,6 +47,7 @@ impl Headline {
         };
         Self::from_parts(match subject(results, &profiles) {
             _ if profiles.is_empty() => ("There is no answer yet: this shard has no games".to_owned(), None),
+            _ if results.spec().is_cooperative() => difficulty::headline(results),
             Some(subject) => writer.about_one(subject),
             None => writer.about_all(&profiles),
         })
@@ -124,7 +126,7 @@ impl HeadlineWriter<'_> {
     /// The words that follow one name or several, such as `is balanced` or `draw too often to be judged`.
     fn predicate(&self, verdict: Verdict, stall: StallCause, is_plural: bool) -> String {
         let (be, ending) = if is_plural { ("are", "") } else { ("is", "s") };
-        match (verdict, stall, Subject::of(self.results)) {
+        match (verdict, stall, Subject::of_the_sides(self.results.spec())) {
             (Verdict::Stalled, StallCause::Draws, _) => format!("draw{ending} too often to be judged"),
             (Verdict::Stalled, StallCause::Endless, _) => {
                 format!("play{ending} too many endless games to be judged")
@@ -140,7 +142,8 @@ impl HeadlineWriter<'_> {
     /// direction.
     fn ruled_out(&self, subject: &Profile) -> Option<String> {
         let (edge, margin) = (enclosing_interval(&subject.standings), self.results.spec().judging.margin);
-        let words = verdict::in_words(Subject::of(self.results), Verdict::Unclear, edge, margin);
+        let words =
+            verdict::in_words(Subject::of_the_sides(self.results.spec()), Verdict::Unclear, edge, margin);
         let no = if edge.high <= margin { self.yes_and_no(subject).1 } else { "" };
         let (point, standing) = subject.standings[0];
         let peers = self.rival_and_peers(point, standing).1.map(|peers| format!(", next to {peers}"));
@@ -156,7 +159,7 @@ impl HeadlineWriter<'_> {
         let sides @ [_, _] = &spec.points[point].sides[..] else { return None };
         let names = [standing.side, 1 - standing.side]
             .map(|side| spec.strategies[sides[side].strategy].name.as_str());
-        (spec.compares_strategies && names[0] != names[1]).then_some(names)
+        (spec.compares_strategies && !spec.is_at_a_table() && names[0] != names[1]).then_some(names)
     }
 
     /// The headline for a scenario that is about one side.
@@ -230,7 +233,7 @@ impl HeadlineWriter<'_> {
     fn rival_and_peers(&self, point: usize, standing: &SideStanding) -> (Option<&str>, Option<String>) {
         let point = &self.results.spec().points[point];
         let name = |side: usize| self.names.of(&point.sides[side].name);
-        let rival = (point.sides.len() == 2).then(|| name(1 - standing.side));
+        let rival = (point.sides.len() == 2 && point.table.is_none()).then(|| name(1 - standing.side));
         let peers = match (&point.par, rival) {
             (Par::Sides(makers), None) if makers.len() <= 4 => {
                 let others = makers.iter().filter(|&&maker| maker != standing.side);
@@ -293,7 +296,7 @@ impl HeadlineWriter<'_> {
             format!("{name} wins more often than the baseline{}", in_every_setting(results))
         } else if subject.verdict().is_none() {
             let clear = verdicts.iter().filter(|&&verdict| verdict != Verdict::Unclear);
-            let clear = clear.map(|&verdict| Subject::of(results).label(verdict));
+            let clear = clear.map(|&verdict| Subject::of_the_sides(results.spec()).label(verdict));
             let axes = deciding_axes(results, [subject]);
             let both = format!("It depends on {axes}: {name} can be {}", listed(clear, "or", usize::MAX));
             if both.width() < SCREEN_WIDTH {

@@ -2,7 +2,7 @@
 
 use super::notes::RunNotes;
 use super::sides::with_margin_of_error;
-use super::{cards, first_player, picks, pooled};
+use super::{cards, first_player, picks, pooled, seats};
 use crate::output::answer::Highlight;
 use crate::results::Results;
 use crate::wording::counted;
@@ -35,8 +35,11 @@ pub fn length(results: &Results) -> Option<String> {
     ))
 }
 
-/// The first player's win rate, unless the headline is about it.
+/// The first player's win rate, or at a table each seat's, unless the headline is about that.
 pub fn turn_order(results: &Results) -> Option<String> {
+    if results.spec().is_at_a_table() {
+        return seats::in_brief(results);
+    }
     let win_rate =
         first_player::overall_win_rate(results).filter(|_| first_player::as_the_answer(results).is_none())?;
     Some(format!("The first player wins {}.", with_margin_of_error(win_rate)))

@@ -1,12 +1,14 @@
 //! The one step that `run` tells a designer to take next. Whatever makes the answer doubtful comes before acting on
 //! the answer.
 
-use super::first_player;
 use super::notes::RunNotes;
+use super::{first_player, seats};
 use crate::output::answer::{NextStep, Note, skill_warning};
 use crate::output::format::command;
 use crate::results::{Results, Shard};
+use crate::scenario::PLAYERS;
 use crate::stats::Verdict;
+use crate::wording::counted;
 
 pub fn next_step(results: &Results, notes: &RunNotes) -> NextStep {
     let run = &results.run;
@@ -20,13 +22,41 @@ pub fn next_step(results: &Results, notes: &RunNotes) -> NextStep {
         return NextStep::run("To judge every card in dealt games:", command("rate", &run.command[..1]));
     }
     let verdicts = verdicts_in_the_answer(results);
-    remove_doubt(&verdicts, notes).unwrap_or_else(|| act_on(&verdicts, results, notes))
+    try_every_player_count(results)
+        .filter(|_| !verdicts.contains(&Verdict::Stalled))
+        .or_else(|| remove_doubt(&verdicts, notes))
+        .unwrap_or_else(|| act_on(&verdicts, results, notes))
+}
+
+/// The step for a game that has a range of player counts, where the scenario left it at the fewest.
+fn try_every_player_count(results: &Results) -> Option<NextStep> {
+    let (run, [fewest, most]) = (&results.run, results.spec().game.player_counts?);
+    let is_chosen = !run.scenario["rules"]["players"].is_null()
+        || run.spec.axes.iter().any(|axis| axis == PLAYERS || axis == "rules");
+    let arguments = run.with_set(&format!("sweep.{PLAYERS}={fewest}..{most}")).filter(|_| !is_chosen)?;
+    let purpose = format!("That was with {}. To try every player count:", counted(fewest, "player"));
+    Some(NextStep::run(purpose, command("run", &arguments)))
+}
+
+/// The step for a run whose answer is about the seats of a table.
+fn act_on_the_seats(verdicts: &[Verdict], results: &Results) -> NextStep {
+    let spec = results.spec();
+    NextStep::advice(if !verdicts.iter().any(|verdict| verdict.is_unbalanced()) {
+        "The turn order needs no fix. To compare factions or decks, give each a side in a scenario."
+    } else if !seats::fair_settings(results).is_empty() && !seats::only_the_players_vary(spec) {
+        "Choose a setting in which every seat is fair, and playtest it."
+    } else {
+        "Change the rules to help the seats that win least, and run this again."
+    })
 }
 
 /// The verdicts that the headline rests on.
 fn verdicts_in_the_answer(results: &Results) -> Vec<Verdict> {
     match first_player::as_the_answer(results) {
         Some(settings) => settings.iter().map(|setting| setting.verdict).collect(),
+        None if seats::are_the_answer(results) => {
+            results.seat_standings().map(|(_, seat)| seat.verdict).collect()
+        }
         None => Verdict::ALL.into_iter().filter(|&it| results.first_with_verdict(&[it]).is_some()).collect(),
     }
 }
@@ -73,6 +103,12 @@ fn act_on(verdicts: &[Verdict], results: &Results, notes: &RunNotes) -> NextStep
     let tuning = &run.scenario["tune"];
     if !tuning["side"].is_null() || !tuning.is_null() && run.spec.ask.is_some() {
         return NextStep::run("To search for a change:", command("tune", &run.command));
+    }
+    if seats::are_the_answer(results) {
+        return act_on_the_seats(verdicts, results);
+    }
+    if !run.spec.has_sides_to_judge() {
+        return NextStep::advice("Change the rules so that more games have a winner, and run this again.");
     }
     if first_player::as_the_answer(results).is_some() {
         let change =

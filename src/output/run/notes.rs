@@ -32,6 +32,7 @@ pub fn notes(results: &Results, folder: Option<&Path>) -> Vec<Note> {
         no_winner(results, folder),
         notes.holding(),
         notes.baseline_far_from_even(),
+        notes.no_ratings(),
         notes.saturated(),
         notes.no_chance(),
         notes.needs_more_training().or_else(|| notes.imprecise()).or_else(|| notes.unclear()),
@@ -60,6 +61,10 @@ pub fn misleading_saturation(results: &Results) -> Option<usize> {
 /// Whether most win rates in this setting, or its baseline, are too near 0 or 1 for a difference to show.
 fn is_saturated(results: &Results, point: usize) -> bool {
     let is_extreme = |score: f64| !(1.0 - EXTREME_SCORE..=EXTREME_SCORE).contains(&score);
+    // A cooperative game is judged against its target, however extreme that is.
+    if results.spec().is_cooperative() {
+        return false;
+    }
     let standings = &results.points[point].standings;
     let has_chance = || results.run.tallies.iter().any(|tally| tally.with_chance > 0);
     let extremes = standings.iter().filter(|standing| is_extreme(standing.score.value)).count();
@@ -167,13 +172,21 @@ impl<'a> RunNotes<'a> {
         let (point, _, standing) = self.results.standings().find(|(.., standing)| {
             standing.verdict == Verdict::Balanced && (standing.par - 0.5).abs() > spec.judging.margin
         })?;
-        let point = &spec.points[point];
+        let point = Some(&spec.points[point]).filter(|point| point.table.is_none())?;
         let text = format!(
             "The baseline is {}, so the verdicts compare the sides with each other, not with {}.",
             whole_percent(standing.par),
             point.sides[point.against?].name
         );
         self.results.run.scenario.get("par").is_none().then(|| self.suggest_set(text, "par=0.5"))
+    }
+
+    /// Says why the columns of `standings.csv` that rate a round robin are blank.
+    fn no_ratings(&self) -> Option<Note> {
+        let first = &self.results.spec().points[0];
+        let text =
+            "standings.csv has no Elo ratings or pick rates, because those need games between two sides.";
+        (first.table.is_some() && first.against.is_none() && first.sides.len() > 1).then(|| Note::new(text))
     }
 
     fn saturated(&self) -> Option<Note> {
@@ -217,6 +230,8 @@ impl<'a> RunNotes<'a> {
         let spec = self.results.spec();
         let games = if spec.starter.distinct_games() == 1 {
             "one game was"
+        } else if spec.is_at_a_table() {
+            "games, one for each first player, were"
         } else {
             "two games, one for each first player, were"
         };
@@ -247,7 +262,7 @@ impl<'a> RunNotes<'a> {
 
     /// A note on the verdicts that are too close to call.
     fn unclear(&self) -> Option<Note> {
-        self.results.standings().find(|(.., standing)| standing.verdict == Verdict::Unclear)?;
+        self.results.judged_standings().find(|standing| standing.verdict == Verdict::Unclear)?;
         self.more_games()
     }
 
@@ -257,7 +272,7 @@ impl<'a> RunNotes<'a> {
         if run.shard != Shard::WHOLE || run.tallies.iter().all(|tally| tally.with_chance == 0) {
             return None;
         }
-        let widest = self.results.standings().map(|(.., it)| it.edge.half_width()).reduce(f64::max)?;
+        let widest = self.results.judged_standings().map(|it| it.edge.half_width()).reduce(f64::max)?;
         let cause = if widest > spec.judging.margin / 2.0 {
             "there are too few games to tell"
         } else {

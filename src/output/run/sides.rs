@@ -67,14 +67,16 @@ pub fn profiles(results: &Results) -> Vec<Profile<'_>> {
     profiles
 }
 
-/// The side that the answer is about: the one named by `ask`, the only ranked side, or the stronger of two.
+/// The side that the answer is about: the one named by `ask`, the only ranked side, or the stronger of two
+/// that play duels.
 pub fn subject<'a, 'b>(results: &Results, profiles: &'b [Profile<'a>]) -> Option<&'b Profile<'a>> {
     let spec = results.spec();
     match spec.asked_side() {
         Some(ask) => profiles.iter().find(|profile| profile.name == ask),
-        None => profiles
-            .first()
-            .filter(|_| profiles.len() == 1 || profiles.len() == 2 && spec.points[0].against.is_none()),
+        None => profiles.first().filter(|_| {
+            profiles.len() == 1
+                || profiles.len() == 2 && spec.points[0].against.is_none() && !spec.is_at_a_table()
+        }),
     }
 }
 

@@ -29,7 +29,7 @@ impl Stalls {
                     tally.count(MatchupOutcome::Unfinished) as i64 - tally.count(MatchupOutcome::Draw) as i64;
             }
         }
-        Self(surplus, Subject::of(results))
+        Self(surplus, Subject::of_the_sides(results.spec()))
     }
 
     /// The commoner cause, over the points at which the side is stalled.

@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use super::first_player::{self, FirstPlayer};
 use super::sides::{Profile, ShortNames, point_label, profiles, subject, target_in_words};
 use super::stalls::Stalls;
-use super::{grid, pace};
+use super::{difficulty, grid, pace, seats};
 use crate::output::answer::TextTable;
 use crate::output::format::{
     SCREEN_WIDTH, command_line, path_argument, percent, plus_minus, points, shorten_distinctly,
@@ -42,8 +42,10 @@ pub fn table(results: &Results, folder: &Path, room: Option<usize>) -> Option<Te
         (results.points.len() <= MAX_SETTING_COLUMNS).then(|| layout.column_for_each_setting()).filter(fits)
     };
     let mut table = match (results.points.len(), subject(results, &profiles)) {
+        _ if results.spec().is_cooperative() => difficulty::table(results, layout.room)?,
+        _ if seats::are_the_answer(results) => seats::table(results, layout.room),
         // The headline says all that there is to say.
-        (1, _) if first_player::are_sides_identical(results) => return None,
+        (1, _) if results.are_sides_identical() => return None,
         (1, _) => (layout.grid(ColumnNames::Whole).filter(fits))
             .or_else(|| layout.grid(ColumnNames::Letters).filter(fits))
             .unwrap_or_else(|| layout.row_for_each_side()),
@@ -77,10 +79,10 @@ enum ColumnNames {
 }
 
 /// A row's cells, and the verdict that its last cell shows.
-type Row = (Vec<String>, Option<Verdict>);
+pub type Row = (Vec<String>, Option<Verdict>);
 
 /// A table whose first column and column of verdicts are aligned left, and whose figures are aligned right.
-fn with_verdicts(headings: Vec<String>, rows: Vec<Row>) -> TextTable {
+pub fn with_verdicts(headings: Vec<String>, rows: Vec<Row>) -> TextTable {
     let verdict_column = headings.len();
     let mut table = TextTable {
         alignment: format!("<{}<", ">".repeat(headings.len() - 1)),
@@ -96,18 +98,22 @@ fn with_verdicts(headings: Vec<String>, rows: Vec<Row>) -> TextTable {
     table
 }
 
-fn cells<const N: usize>(cells: [&str; N]) -> Vec<String> {
+pub fn cells<const N: usize>(cells: [&str; N]) -> Vec<String> {
     cells.map(String::from).to_vec()
 }
 
+pub fn tolerance_in_points(results: &Results) -> f64 {
+    (results.spec().judging.margin * 1e4).round() / 100.0
+}
+
 /// The widest margin of error of some estimates, such as `±1.5`.
-fn widest(estimates: impl Iterator<Item = Interval>) -> String {
+pub fn widest(estimates: impl Iterator<Item = Interval>) -> String {
     plus_minus(estimates.map(Interval::half_width).fold(0.0, f64::max))
 }
 
 /// The rows of all the items if they fit. Otherwise, the rows of both ends and of the items to `keep`, with a
 /// count in each gap.
-fn abridged<T>(
+pub fn abridged<T>(
     items: &[T],
     room: Option<usize>,
     keep: impl Fn(&T) -> bool,
@@ -167,15 +173,18 @@ impl Layout<'_> {
         self.results.standings().map(|(.., standing)| standing)
     }
 
-    /// Whom the sides played: one side's name, or `the other sides`.
+    /// Whom the sides played: one side's name, `the other sides` or `the field`.
     fn opponents(&self) -> &str {
         let first = &self.results.spec().points[0];
-        first.against.map_or("the other sides", |side| self.names.of(&first.sides[side].name))
+        let others = if first.table.is_some() { "the field" } else { "the other sides" };
+        first.against.map_or(others, |side| self.names.of(&first.sides[side].name))
     }
 
     /// Whether verdicts compare the sides with a baseline that is itself measured, or with one other than 50%.
     fn needs_a_baseline(&self) -> bool {
-        self.profiles.len() > 2 || self.standings().any(|standing| (standing.par - 0.5).abs() > 1e-9)
+        self.profiles.len() > 2
+            || self.results.spec().is_at_a_table()
+            || self.standings().any(|standing| (standing.par - 0.5).abs() > 1e-9)
     }
 
     /// The headings over [`Self::figures`].
@@ -200,6 +209,9 @@ impl Layout<'_> {
         let baseline = match &first.par {
             Par::Score(_) if spec.points.iter().all(|point| point.par == first.par) => value,
             Par::Score(_) => "set by each setting".to_owned(),
+            Par::BySide(_) => "each side's own".to_owned(),
+            Par::EqualShare(_) if spec.points.len() == 1 => format!("an equal share of the wins, {value}"),
+            Par::EqualShare(_) => "an equal share of the wins".to_owned(),
             Par::Sides(sides) => {
                 let names = sides.iter().map(|&side| self.names.of(&first.sides[side].name));
                 let whose = match listed(names, "and", 4) {
@@ -211,7 +223,7 @@ impl Layout<'_> {
                 if spec.points.len() == 1 { format!("{whose}, {value}") } else { whose }
             }
         };
-        let tolerance = (spec.judging.margin * 1e4).round() / 100.0;
+        let tolerance = tolerance_in_points(self.results);
         format!("The baseline is {baseline}. Within {tolerance} points of it is balanced.")
     }
 
@@ -220,12 +232,18 @@ impl Layout<'_> {
             [cells([self.names.of(side.name)]), self.figures(side.standings[0].1)].concat()
         });
         let table = with_verdicts([cells(["side"]), self.figure_headings()].concat(), rows);
-        let is_a_duel = self.results.spec().points[0].sides.len() == 2;
-        TextTable {
-            caption: (!is_a_duel).then(|| format!("Each side played against {}.", self.opponents())),
-            footer: self.needs_a_baseline().then(|| self.what_balanced_means()),
-            ..table
-        }
+        let first = &self.results.spec().points[0];
+        let caption = match (first.table, first.against) {
+            (None, _) if first.sides.len() == 2 => None,
+            (None, _) => Some(format!("Each side played against {}.", self.opponents())),
+            (Some(_), None) => {
+                Some("Each side took one seat, and the others were drawn from the other sides.".to_owned())
+            }
+            (Some(_), Some(_)) => {
+                Some(format!("Each side took one seat, and {} filled the others.", self.opponents()))
+            }
+        };
+        TextTable { caption, footer: self.needs_a_baseline().then(|| self.what_balanced_means()), ..table }
     }
 
     /// `None` unless this is a small round robin, and there is room for all its rows.
@@ -283,15 +301,18 @@ impl Layout<'_> {
             !symbol(*verdict).is_empty() && figures.any(|cell| cell.starts_with(symbol(*verdict)))
         };
         let marked = Verdict::ALL.into_iter().filter(is_marked);
-        let legend: Vec<String> =
-            marked.map(|it| format!("{}is {}", symbol(it), Subject::of(self.results).label(it))).collect();
+        let legend: Vec<String> = marked
+            .map(|it| format!("{}is {}", symbol(it), Subject::of_the_sides(self.results.spec()).label(it)))
+            .collect();
         let legend = if legend.is_empty() { String::new() } else { format!("\n{}.", legend.join(", ")) };
         let baselines = self
             .results
             .points
             .iter()
             .map(|point| point.standings.first().map_or(String::new(), |standing| percent(standing.par)));
-        rows.push((cells(["baseline"]).into_iter().chain(baselines).collect(), None));
+        if !self.results.spec().points.iter().any(|point| matches!(point.par, Par::BySide(_))) {
+            rows.push((cells(["baseline"]).into_iter().chain(baselines).collect(), None));
+        }
         let headings = settings.map(|point| point_label(self.results, point));
         TextTable {
             caption: self.caption_for_win_rates(),
@@ -330,7 +351,10 @@ impl Layout<'_> {
             (point, standing.edge.value, (row, Some(standing.verdict)))
         };
         let opponents = match self.profiles {
-            [a, b] if self.results.spec().points[0].against.is_none() => {
+            [a, b]
+                if self.results.spec().points[0].against.is_none()
+                    && !self.results.spec().is_at_a_table() =>
+            {
                 self.names.of(if a.name == subject.name { b.name } else { a.name })
             }
             _ => self.opponents(),
@@ -381,7 +405,7 @@ impl Layout<'_> {
 }
 
 /// The mark of a verdict in a cell that holds a win rate.
-fn symbol(verdict: Verdict) -> &'static str {
+pub fn symbol(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Overpowered => "▲ ",
         Verdict::Underpowered => "▼ ",

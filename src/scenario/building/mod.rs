@@ -45,6 +45,9 @@ pub fn read_budget(scenario: &Table) -> Result<Option<(f64, &Node)>> {
     fields.optional("budget", |node, _| Ok((tuning::read_budget(&fields)?, node)))
 }
 
+/// Why building can be studied only in games for two.
+const WHY_DUELS: &str = "it plays one build against another";
+
 impl BuildSpace {
     /// Reads a scenario's keys, and returns the checked scenario together with its pools.
     pub fn read(keys: Node, library: Library) -> Result<(Scenario, Self)> {
@@ -75,6 +78,7 @@ impl BuildSpace {
     /// Makes the pools of a card set from the scenario's first two sides, with the cards' costs and the
     /// budget.
     fn of_pools(mut scenario: Scenario, budget: Option<(f64, &Node)>) -> Result<(Scenario, Self)> {
+        scenario.require_duels("meta", WHY_DUELS)?;
         let lineup = scenario.lineups[0].clone();
         let mut parts = [0, 1].map(|side| lineup.parts(side));
         let offers =

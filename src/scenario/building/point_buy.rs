@@ -47,6 +47,7 @@ impl<'a> Buyer<'a> {
         let prices = PriceList::read(self.buy, &|table| cards.get(table).cloned())?;
         let mut scenario = Scenario::read(self.before_buying(keys)?, library)?;
         scenario.check_one_point()?;
+        scenario.require_duels("meta", super::WHY_DUELS)?;
         if let Some(sides) = keys.table("a scenario")?.get("sides")
             && sides.table("sides")?.keys().count() > 1
         {

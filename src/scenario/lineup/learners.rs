@@ -11,7 +11,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::ReadySide;
+use super::{ReadySide, sides_in_play};
 use crate::error::{Error, Result};
 use crate::game::{GameConfig, StreamKey, mix};
 use crate::input::limits;
@@ -170,6 +170,20 @@ impl<G: GameConfig> TrainingPlanner<G> {
         their_learner: Option<Arc<Learner<G>>>,
     ) -> Result<Arc<Learner<G>>> {
         let names = pair.map(|side| point_sides.sides[side].name.as_str());
+        if let Some(table) = point_sides.point.table {
+            let name = names[matchup_side];
+            if table.is_cooperative {
+                return Err(Error::new(format!(
+                    "`{name}` is `{EXPLOITER}`, and a cooperative game has no opponent to exploit"
+                ))
+                .help(format!("use `{EXPERT}`")));
+            } else if pair[0] == pair[1] || matchup_side == MatchupSide::B {
+                return Err(Error::new(format!(
+                    "`{name}` is `{EXPLOITER}`, which takes one seat and learns to beat one side in all the others"
+                ))
+                .help(format!("name that other side with `against`, or use `{EXPERT}`")));
+            }
+        }
         let other = pair[matchup_side.other()];
         let opponent = &point_sides.sides[other].player;
         if opponent.strategy.as_learned().is_some_and(|strategy| strategy.is_exploiter) {
@@ -220,7 +234,10 @@ impl<G: GameConfig> TrainingPlanner<G> {
         let rules = point_sides.rules.clone();
         let sides = point_sides.sides.to_vec();
         let identities: Vec<u128> = sides.iter().map(|ready| hash(G::identity(&ready.side))).collect();
-        let matchups: Vec<_> = pairs.iter().map(|pair| pair.map(|side| identities[side])).collect();
+        let in_play: Vec<Vec<usize>> =
+            pairs.into_iter().map(|pair| sides_in_play(pair, sides.len(), point_sides.point.table)).collect();
+        let matchups: Vec<Vec<u128>> =
+            in_play.iter().map(|playing| playing.iter().map(|&side| identities[side]).collect()).collect();
         let key = opponents_key.map(|opponents| {
             hash((
                 &self.version,
@@ -240,7 +257,10 @@ impl<G: GameConfig> TrainingPlanner<G> {
         limits::check(self.learner_count, limits::TRAINING_PLANS, "separate trainings")
             .map_err(|error| error.help("sweep fewer values, or let an exploiter meet fewer opponents"))?;
         let setups = Box::new(move || {
-            pairs.iter().map(|pair| game.setup(&rules, &pair.map(|side| &sides[side].side))).collect()
+            let setup = |playing: &Vec<usize>| {
+                game.setup(&rules, &playing.iter().map(|&side| &sides[side].side).collect::<Vec<_>>())
+            };
+            in_play.iter().map(setup).collect()
         });
         let learner = Arc::new(Learner::new(TrainingPlan {
             trainer: self.trainer.clone(),

@@ -2,7 +2,7 @@
 //!
 //! `resolve` builds a [`TypedLineup`] for the scenario's game, and hands it on as a `dyn` [`Lineup`], so no
 //! later code needs the game's type. The engine and the studies play through a [`ReadyMatchup`], which picks
-//! two of the sides.
+//! two of the sides, or one side and its field.
 
 pub mod built;
 pub mod change;
@@ -18,9 +18,9 @@ use indexmap::IndexSet;
 use super::Change;
 use crate::error::Result;
 use crate::game::set::Pool;
-use crate::game::{Caution, GameConfig, StreamKey};
-use crate::playing::seating::{by_seat, seat_of};
-use crate::playing::{DealMode, GameRecord, Starter, Transcript, TypedMatchup};
+use crate::game::{Caution, GameConfig, StreamKey, TableShape};
+use crate::playing::seating::seat_of;
+use crate::playing::{DealMode, GameRecord, PlayingSide, Starter, Transcript, TypedMatchup};
 use crate::stats::{ENSEMBLE_SIZE, MatchupSide, Tally};
 use crate::strategy::learned::{AnyModel, Learner, Trainable};
 use crate::strategy::{CompiledStrategy, Player};
@@ -59,7 +59,8 @@ pub trait Lineup: LineupVariants + PoolLineup + Any + Send + Sync {
     fn smallest_changes(&self, side: usize) -> Vec<Change>;
     /// The game's warning about a matchup of these sides, if it has one.
     fn caution(&self, sides: [usize; 2]) -> Option<Caution>;
-    /// The pools that the first two sides are dealt from. Returns `None` for a game that doesn't deal.
+    /// The pools that the first two sides are dealt from, or the first side's pool twice at a table. Returns
+    /// `None` for a game that doesn't deal.
     fn pools(&self) -> Option<[Pool; 2]>;
 }
 
@@ -67,7 +68,7 @@ pub trait Lineup: LineupVariants + PoolLineup + Any + Send + Sync {
 #[derive(Clone)]
 pub struct ReadyMatchup {
     pub lineup: Arc<dyn Lineup>,
-    /// The indexes in the lineup of sides a and b.
+    /// The indexes in the lineup of sides a and b, as in [`Matchup::sides`](super::Matchup::sides).
     pub sides: [usize; 2],
     pub starter: Starter,
     pub seed: u64,
@@ -143,12 +144,24 @@ pub struct ReadySide<G: GameConfig> {
 pub struct TypedLineup<G: GameConfig> {
     pub game: G,
     pub rules: Arc<G::Rules>,
+    /// `None` where the sides play duels.
+    pub table: Option<TableShape>,
     pub ready_sides: Vec<Arc<ReadySide<G>>>,
     /// The learners of each matchup. A changed lineup shares them, so they don't train again for each
     /// variant.
     pub learners: Arc<Learners<G>>,
     /// The learner for any learned strategy that has no entry in `learners`. Only a script has one.
     pub brief_expert: Option<Arc<Learner<G>>>,
+}
+
+/// The indexes of the sides that play in a matchup, among `count` sides: side a, and then side b or the field. A side
+/// that has no others to meet is its own field.
+fn sides_in_play([a, b]: [usize; 2], count: usize, table: Option<TableShape>) -> Vec<usize> {
+    if a == b && count > 1 && table.is_some_and(|table| !table.is_cooperative) {
+        [a].into_iter().chain((0..count).filter(|&side| side != a)).collect()
+    } else {
+        vec![a, b]
+    }
 }
 
 impl<G: GameConfig> TypedLineup<G> {
@@ -160,33 +173,44 @@ impl<G: GameConfig> TypedLineup<G> {
         Arc::new(Self {
             game: self.game.clone(),
             rules: self.rules.clone(),
+            table: self.table,
             ready_sides,
             learners,
             brief_expert: self.brief_expert.clone(),
         })
     }
 
-    /// The learner for one side of a matchup, or `None` if that side's strategy is not learned.
-    fn learner(&self, sides: [usize; 2], side: MatchupSide) -> Option<&Arc<Learner<G>>> {
-        self.ready_sides[sides[side]].player.strategy.as_learned()?;
-        self.learners.get(&sides).and_then(|both| both[side].as_ref()).or(self.brief_expert.as_ref())
+    /// Each side that plays in a matchup, with its learner if its strategy is learned.
+    fn in_play(&self, sides: [usize; 2]) -> impl Iterator<Item = (&ReadySide<G>, Option<&Arc<Learner<G>>>)> {
+        sides_in_play(sides, self.ready_sides.len(), self.table).into_iter().map(move |side| {
+            // A side of the field has the learner of its own matchup.
+            let pair = if sides[0] == sides[1] { [side; 2] } else { sides };
+            let own = self.learners.get(&pair).and_then(|both| both[usize::from(side != pair[0])].as_ref());
+            let ready = &*self.ready_sides[side];
+            (ready, ready.player.strategy.as_learned().and(own.or(self.brief_expert.as_ref())))
+        })
     }
 
-    /// Sets up a matchup for playing, and returns it with the names of its sides.
-    pub(super) fn typed_matchup(&self, ready: &ReadyMatchup) -> (TypedMatchup<'_, G>, [&str; 2]) {
-        let ready_sides = ready.sides.map(|side| &*self.ready_sides[side]);
-        let names = ready_sides.map(|ready_side| ready_side.name.as_str());
-        let typed = TypedMatchup {
+    fn setup(&self, sides: [usize; 2]) -> G::Setup {
+        self.game.setup(&self.rules, &self.in_play(sides).map(|(ready, _)| &ready.side).collect::<Vec<_>>())
+    }
+
+    /// Sets up a matchup for playing.
+    pub(super) fn typed_matchup(&self, ready: &ReadyMatchup) -> TypedMatchup<'_, G> {
+        let sides = self.in_play(ready.sides).map(|(ready, learner)| PlayingSide {
+            name: &ready.name,
+            player: &ready.player,
+            learner: learner.map(|learner| &**learner),
+        });
+        TypedMatchup {
             game: &self.game,
-            setup: self.game.setup(&self.rules, &by_seat(ready_sides).map(|ready_side| &ready_side.side)),
-            players: by_seat(ready_sides).map(|ready_side| &ready_side.player),
-            learners: by_seat(MatchupSide::BOTH)
-                .map(|matchup_side| self.learner(ready.sides, matchup_side).map(|learner| &**learner)),
+            setup: self.setup(ready.sides),
+            sides: sides.collect(),
+            is_at_a_table: self.table.is_some(),
             ensemble_member: 0,
             starter: ready.starter,
-            key: StreamKey::new(ready.seed, names),
-        };
-        (typed, names)
+            key: StreamKey::new(ready.seed, ready.sides.map(|side| self.ready_sides[side].name.as_str())),
+        }
     }
 }
 
@@ -197,7 +221,7 @@ impl<G: GameConfig> Lineup for TypedLineup<G> {
         games: Range<u64>,
         mut records: Option<&mut Vec<GameRecord>>,
     ) -> Result<Tally> {
-        let (mut typed, _) = self.typed_matchup(ready);
+        let mut typed = self.typed_matchup(ready);
         if let Some(dealt) = self.game.deal_control()
             && matches!(&ready.dealing, DealMode::Rated(forced_deals, _) if !forced_deals.is_empty())
         {
@@ -224,19 +248,18 @@ impl<G: GameConfig> Lineup for TypedLineup<G> {
     }
 
     fn narrate(&self, ready: &ReadyMatchup, game: u64) -> Transcript {
-        let (typed, names) = self.typed_matchup(ready);
-        typed.for_game(game).narrate(game, names)
+        self.typed_matchup(ready).for_game(game).narrate(game)
     }
 
     fn batch_size(&self, sides: [usize; 2]) -> u64 {
-        let steps_per_batch = sides.map(|side| match *self.ready_sides[side].player.strategy {
+        let steps_per_batch = self.in_play(sides).map(|(ready, _)| match *ready.player.strategy {
             CompiledStrategy::List(_) => 2_000_000,
             CompiledStrategy::Learned(_) => 400_000,
             CompiledStrategy::Plugin(_) => 20_000,
             CompiledStrategy::Search(_) => 1,
         });
         let longest = u64::from(G::max_length(&self.rules)) * self.game.description().slowdown_factor;
-        (steps_per_batch[0].min(steps_per_batch[1]) / longest).clamp(1, 20_000)
+        (steps_per_batch.min().unwrap_or(1) / longest).clamp(1, 20_000)
     }
 
     fn changed(&self, side: usize, change: &Change) -> Result<Arc<dyn Lineup>> {
@@ -249,10 +272,7 @@ impl<G: GameConfig> Lineup for TypedLineup<G> {
     }
 
     fn learners(&self, sides: [usize; 2]) -> Vec<Arc<dyn Trainable>> {
-        MatchupSide::BOTH
-            .into_iter()
-            .filter_map(|side| Some(self.learner(sides, side)?.clone() as _))
-            .collect()
+        self.in_play(sides).filter_map(|(_, learner)| Some(learner?.clone() as _)).collect()
     }
 
     fn brief_expert(&self) -> Option<Arc<dyn Any + Send + Sync>> {
@@ -278,10 +298,11 @@ impl<G: GameConfig> Lineup for TypedLineup<G> {
 
     fn pools(&self) -> Option<[Pool; 2]> {
         let dealt = self.game.deal_control()?;
-        let sides = [0, 1].map(|side| &*self.ready_sides[side]);
-        let setup = self.game.setup(&self.rules, &by_seat(sides).map(|ready| &ready.side));
-        Some(MatchupSide::BOTH.map(|matchup_side| {
-            dealt.pool(&setup, seat_of(matchup_side), &sides[matchup_side].side, &sides[matchup_side].name)
+        let last = if self.table.is_some() { MatchupSide::A } else { MatchupSide::B };
+        let setup = self.setup([0, last as usize]);
+        Some([MatchupSide::A, last].map(|side| {
+            let ready = &self.ready_sides[side as usize];
+            dealt.pool(&setup, seat_of(side), &ready.side, &ready.name)
         }))
     }
 

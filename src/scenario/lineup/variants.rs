@@ -8,25 +8,24 @@ use super::{ReadySide, TypedLineup};
 use crate::error::Result;
 use crate::game::GameConfig;
 use crate::game::script::BRIEF_EXPERT;
-use crate::playing::{Guest, TypedMatchup, ValueTracking};
+use crate::playing::{Ending, Guest, TypedMatchup, ValueTracking};
 use crate::scenario::strategies::built_in_list;
 use crate::scenario::{Lineup, ReadyMatchup, RunSpec};
+use crate::stats::MatchupSide;
 use crate::stats::feel::FeelTally;
-use crate::stats::{MatchupOutcome, MatchupSide};
 use crate::strategy::learned::{LearnedStrategy, LearnerVersion, Trainable, training};
 use crate::strategy::{CompiledStrategy, Player};
 
 /// The part of [`Lineup`] that plays the same sides with other players, or under observation.
 pub trait LineupVariants {
-    /// Plays the game with number `game`, with `guest` choosing for `side`. Returns the outcome and the
-    /// game's length, or `None` if the guest left.
+    /// Plays the game with number `game`, with `guest` choosing for `side`. Returns `None` if the guest left.
     fn play_with_guest(
         &self,
         ready: &ReadyMatchup,
         game: u64,
         side: MatchupSide,
         guest: &mut dyn Guest,
-    ) -> Result<Option<(MatchupOutcome, u32)>>;
+    ) -> Result<Option<Ending>>;
     /// Plays one ensemble member's share of the games, and tracks the expected score through each game.
     /// Returns `None` if it was told to stop.
     fn track_values(&self, ready: &ReadyMatchup, tracking: ValueTracking) -> Result<Option<FeelTally>>;
@@ -40,6 +39,8 @@ pub trait LineupVariants {
     ) -> Result<Arc<dyn Lineup>>;
     /// The same sides, with one of them played by the named built-in priority list.
     fn with_list(&self, side: usize, name: &str) -> Result<Arc<dyn Lineup>>;
+    /// A lineup of two sides: side a of this matchup as it is, and a copy that plays the named built-in priority list.
+    fn with_a_copy_playing(&self, sides: [usize; 2], name: &str) -> Result<Arc<dyn Lineup>>;
     /// The same sides, all played by the named built-in priority list, or by [`BRIEF_EXPERT`].
     fn with_list_for_all(&self, name: &str) -> Result<Arc<dyn Lineup>>;
     /// A lineup in which one side meets itself. A learned strategy trains afresh for that matchup.
@@ -53,13 +54,12 @@ impl<G: GameConfig> LineupVariants for TypedLineup<G> {
         game: u64,
         side: MatchupSide,
         guest: &mut dyn Guest,
-    ) -> Result<Option<(MatchupOutcome, u32)>> {
-        let (typed, names) = self.typed_matchup(ready);
-        typed.for_game(game).play_with_guest(game, names, side, guest)
+    ) -> Result<Option<Ending>> {
+        self.typed_matchup(ready).for_game(game).play_with_guest(game, side, guest)
     }
 
     fn track_values(&self, ready: &ReadyMatchup, tracking: ValueTracking) -> Result<Option<FeelTally>> {
-        TypedMatchup { ensemble_member: tracking.ensemble_member, ..self.typed_matchup(ready).0 }
+        TypedMatchup { ensemble_member: tracking.ensemble_member, ..self.typed_matchup(ready) }
             .track_values(tracking)
     }
 
@@ -85,6 +85,14 @@ impl<G: GameConfig> LineupVariants for TypedLineup<G> {
         let mut ready_sides = self.ready_sides.clone();
         ready_sides[side] = with_strategy(&ready_sides[side], built_in_list(&self.game, name)?);
         Ok(self.with_sides_and_learners(ready_sides, self.learners.clone()))
+    }
+
+    fn with_a_copy_playing(&self, sides: [usize; 2], name: &str) -> Result<Arc<dyn Lineup>> {
+        let own = self.ready_sides[sides[0]].clone();
+        let copy = with_strategy(&own, built_in_list(&self.game, name)?);
+        let learner = self.learners.get(&sides).and_then(|both| both[0].clone());
+        let learners = [[0, 0], [0, 1]].map(|pair| (pair, [learner.clone(), None]));
+        Ok(self.with_sides_and_learners(vec![own, copy], Arc::new(learners.into())))
     }
 
     fn with_list_for_all(&self, name: &str) -> Result<Arc<dyn Lineup>> {

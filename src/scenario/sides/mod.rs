@@ -94,23 +94,24 @@ pub fn families<'a>(
 }
 
 /// The number of matchups that the families make at one sweep point. Too few or too many sides is an error.
-pub fn count_matchups(scenario: &Fields, families: &[Family]) -> Result<u128> {
+pub fn count_matchups(scenario: &Fields, families: &[Family], is_at_a_table: bool) -> Result<u128> {
     let sides = families.iter().fold(0, |sides: u128, family| sides.saturating_add(family.count()));
     let at = families.iter().max_by_key(|family| family.count()).map_or(scenario.at, |family| family.at);
-    if sides < 2 {
+    let has_against = scenario.get("against").is_some();
+    if sides == 0 || sides == 1 && (has_against || !is_at_a_table) {
         return Err(at
             .error(format!("a scenario needs two or more sides, and this has {sides}"))
             .help("add a [sides.NAME] table"));
     }
     limits::check(sides, limits::SIDES, "sides")
         .map_err(|error| error.at(at).help("use fewer values, or split the study"))?;
-    if scenario.get("against").is_some() {
+    if has_against {
         return Ok(sides - 1);
     }
     limits::check(sides, limits::ROUND_ROBIN_SIDES, "sides in a round robin").map_err(|error| {
         error.at(at).help("set `against` to one side, so that the others meet only that one")
     })?;
-    Ok(sides * (sides - 1) / 2)
+    Ok(if is_at_a_table { sides } else { sides * (sides - 1) / 2 })
 }
 
 /// Expands the families into drafts by name, and resolves `like`. `rival_keys` lists pairs of keys that say

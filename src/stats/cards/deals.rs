@@ -3,56 +3,12 @@
 //! worked out from that.
 
 use std::collections::BTreeMap;
-use std::ops::{Add, Sub};
+use std::ops::Add;
 
 use serde::{Deserialize, Serialize};
 
 use crate::game::set::{ForcedDeal, Pool};
-use crate::stats::{ByCopies, CardTally, Copies, Interval, MatchupSide, Sample, Tally};
-
-/// Counts of a side's games by the half points that it scored: its losses, the games without a winner, and
-/// its wins.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct ResultCounts(pub [u64; 3]);
-
-impl ResultCounts {
-    pub fn of(tally: &Tally, side: MatchupSide) -> Self {
-        Self([tally.wins(side.other()), tally.undecided(), tally.wins(side)])
-    }
-
-    pub fn count(self) -> u64 {
-        self.0.iter().sum()
-    }
-
-    pub fn sample(self) -> Sample {
-        Sample::new(self.0[2], self.0[1], self.count())
-    }
-
-    pub fn score(self, z: f64) -> Option<Interval> {
-        self.sample().score(z)
-    }
-
-    /// The share of the games that had a winner; 1 without games.
-    pub fn decided(self) -> f64 {
-        1.0 - self.0[1] as f64 / self.count().max(1) as f64
-    }
-}
-
-impl Add for ResultCounts {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self(std::array::from_fn(|points| self.0[points].saturating_add(other.0[points])))
-    }
-}
-
-impl Sub for ResultCounts {
-    type Output = Self;
-
-    fn sub(self, other: Self) -> Self {
-        Self(std::array::from_fn(|points| self.0[points].saturating_sub(other.0[points])))
-    }
-}
+use crate::stats::{ByCopies, CardTally, Copies, Interval, MatchupSide, ResultCounts, Tally};
 
 /// A card in a deal, and whether the side had one copy of it or several. It is stored as twice the card's
 /// position in the pool, plus 1 for several.

@@ -11,15 +11,42 @@ use crate::stats::{Interval, MatchupSide, ResultCounts, Tally};
 
 /// Counts over the games in which a card was dealt.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "StoredCardTally", into = "StoredCardTally")]
 pub struct CardTally {
-    pub losses: u64,
-    pub undecided: u64,
-    pub wins: u64,
+    /// The results of the games in which the card was dealt.
+    pub dealt: ResultCounts,
     /// The games in which the card was also played.
     pub played: u64,
     /// `None` for a card with only one copy, and in stored results that didn't count copies.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub copies: Option<Box<Copies>>,
+}
+
+/// A [`CardTally`] as `run.json` stores it.
+#[derive(Serialize, Deserialize)]
+struct StoredCardTally {
+    losses: u64,
+    undecided: u64,
+    wins: u64,
+    played: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    copies: Option<Box<Copies>>,
+    /// The results, where the first three fields can't express them and are 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    results: Option<ResultCounts>,
+}
+
+impl From<CardTally> for StoredCardTally {
+    fn from(CardTally { dealt, played, copies }: CardTally) -> Self {
+        let duels = dealt.as_duels();
+        let [losses, undecided, wins] = duels.unwrap_or_default();
+        Self { losses, undecided, wins, played, copies, results: duels.is_none().then_some(dealt) }
+    }
+}
+
+impl From<StoredCardTally> for CardTally {
+    fn from(StoredCardTally { losses, undecided, wins, played, copies, results }: StoredCardTally) -> Self {
+        Self { dealt: results.unwrap_or(ResultCounts::of_duels([losses, undecided, wins])), played, copies }
+    }
 }
 
 /// Further counts for a card that has several copies.
@@ -32,13 +59,8 @@ pub struct Copies {
 }
 
 impl CardTally {
-    /// The results of the games in which the card was dealt.
-    pub fn dealt(&self) -> ResultCounts {
-        ResultCounts([self.losses, self.undecided, self.wins])
-    }
-
     pub fn games(&self) -> u64 {
-        self.dealt().count()
+        self.dealt.count()
     }
 
     pub fn add(&mut self, other: &Self) {
@@ -53,7 +75,7 @@ impl CardTally {
             // Counts of copies that cover only some of the games can't be used, so they are dropped.
             _ => self.copies = other.copies.clone().filter(|_| self.games() == 0),
         }
-        ResultCounts([self.losses, self.undecided, self.wins]) = self.dealt() + other.dealt();
+        self.dealt = self.dealt + other.dealt;
         self.played += other.played;
     }
 }
@@ -73,8 +95,8 @@ impl ByCopies {
             Some(copies) => (copies.listed, copies.several.as_slice()),
             None => (1, [].as_slice()),
         };
-        let one = several.iter().fold(card.dealt(), |rest, games| rest - *games);
-        Self { listed: listed.into(), games: [&[all - card.dealt(), one], several].concat() }
+        let one = several.iter().fold(card.dealt, |rest, games| rest - *games);
+        Self { listed: listed.into(), games: [&[all - card.dealt, one], several].concat() }
     }
 
     pub fn of(tally: &Tally, side: MatchupSide, card: &str) -> Self {
@@ -157,8 +179,8 @@ mod tests {
     use crate::game::Rng;
     use crate::stats::{ENSEMBLE_SIZE, Lengths, Z95, corrected_z};
 
-    fn card_tally(ResultCounts([losses, undecided, wins]): ResultCounts) -> CardTally {
-        CardTally { losses, undecided, wins, ..CardTally::default() }
+    fn card_tally(dealt: ResultCounts) -> CardTally {
+        CardTally { dealt, ..CardTally::default() }
     }
 
     #[test]
@@ -168,7 +190,9 @@ mod tests {
         let held = |deal: &[u64; 2]| deal.iter().filter(|&&card| card < 3).count();
         let games_of = |wanted: &dyn Fn(&[u64; 2]) -> bool| {
             let wins = deals.clone().filter(wanted).map(|deal| [30, 50, 90][held(&deal)]);
-            wins.fold(ResultCounts::default(), |sum, wins| sum + ResultCounts([100 - wins, 0, wins]))
+            wins.fold(ResultCounts::default(), |sum, wins| {
+                sum + ResultCounts::of_duels([100 - wins, 0, wins])
+            })
         };
         let all = games_of(&|_| true);
         let alone = ByCopies::new(all, &card_tally(games_of(&|deal| deal.contains(&0))));
@@ -191,13 +215,13 @@ mod tests {
                 std::array::from_fn(|_| 0.2 * ((0..4).map(|_| rng.unit_interval()).sum::<f64>() - 2.0));
             let mut play = |score: f64| {
                 let wins = (0..40).map(|_| u64::from(rng.unit_interval() < score)).sum();
-                ResultCounts([40 - wins, 0, wins])
+                ResultCounts::of_duels([40 - wins, 0, wins])
             };
             let tallies = [(); 6].map(|()| {
                 let mut whole = Tally::default();
                 for lift in lifts {
                     let (with, without) = (play(0.5 + lift), play(0.5));
-                    let ResultCounts([losses, _, wins]) = with + without;
+                    let [losses, _, wins] = (with + without).as_duels().unwrap();
                     let mut own = Tally {
                         games: 80,
                         lengths: Lengths(vec![(0, [wins, losses, 0, 0])]),

@@ -7,14 +7,13 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use crate::stats::{Deals, HeldCard, ResultCounts};
+use crate::stats::{Deals, GameResult, HeldCard, ResultCounts};
 
 /// What one side was dealt in one game, and how that game ended.
 pub struct Hand {
     /// The cards, in rising order.
     pub cards: SmallVec<[HeldCard; 8]>,
-    /// The side's result: 0 for a loss, 1 for no winner, and 2 for a win.
-    pub half_points: usize,
+    pub result: GameResult,
 }
 
 /// A set of pairs of cards, each given as two positions in the pool with the lower first.
@@ -36,9 +35,9 @@ pub fn clearest_pairs(hands: &[&Hand], card_count: usize, limit: usize) -> CardP
     let mut alone = vec![ResultCounts::default(); card_count];
     let mut holding: Vec<Vec<&Hand>> = vec![Vec::new(); card_count];
     for hand in hands {
-        all.0[hand.half_points] += 1;
+        all += hand.result;
         for held in &hand.cards {
-            alone[held.card()].0[hand.half_points] += 1;
+            alone[held.card()] += hand.result;
             holding[held.card()].push(hand);
         }
     }
@@ -55,11 +54,11 @@ pub fn clearest_pairs(hands: &[&Hand], card_count: usize, limit: usize) -> CardP
     for (first, hands) in holding.iter().enumerate() {
         let seconds = || {
             let cards =
-                hands.iter().flat_map(|hand| hand.cards.iter().map(|held| (held.card(), hand.half_points)));
+                hands.iter().flat_map(|hand| hand.cards.iter().map(|held| (held.card(), hand.result)));
             cards.filter(|&(second, _)| second > first)
         };
-        for (second, half_points) in seconds() {
-            together[second].0[half_points] += 1;
+        for (second, result) in seconds() {
+            together[second] += result;
         }
         // Taking each pair's counts leaves `together` empty for the next card, and scores the pair only once.
         for (second, _) in seconds() {
@@ -68,7 +67,7 @@ pub fn clearest_pairs(hands: &[&Hand], card_count: usize, limit: usize) -> CardP
                 let expected_odds = odds(alone[first]) * odds(alone[second]) / odds(all);
                 let expected = expected_odds / (1.0 + expected_odds);
                 let count = games.count() as f64;
-                let gap = games.0[2] as f64 + games.0[1] as f64 / 2.0 - count * expected;
+                let gap = games.wins() - count * expected;
                 found.push((gap * gap / (count * expected * (1.0 - expected)), [first, second]));
             }
         }
@@ -85,7 +84,7 @@ impl Deals {
     pub fn add_pairs(&mut self, hands: &[Hand], wanted: &CardPairs) {
         for hand in hands {
             for [first, second] in hand.pairs().filter(|pair| wanted.contains(&pair.map(HeldCard::card))) {
-                self.pairs.entry(first).or_default().entry(second).or_default().0[hand.half_points] += 1;
+                *self.pairs.entry(first).or_default().entry(second).or_default() += hand.result;
             }
         }
     }

@@ -40,7 +40,7 @@ pub fn rate_cards(pool: &Pool, games: &PoolGames, judging: VerdictThresholds, z:
                 by_player.iter().filter_map(|own| Some(own[number]?[figure].value)).collect();
             Some(overall[number]?[figure].with_spread(&values, z))
         });
-        let dealt = games.cards[number].dealt();
+        let dealt = games.cards[number].dealt;
         let used = games.deals.used.get(&(number as u32)).copied().unwrap_or(0);
         CardRating {
             games: dealt.count(),

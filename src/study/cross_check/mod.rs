@@ -86,6 +86,11 @@ pub fn cross_check(
     (path, files): (&Path, &[ResultFile<CrossCheck>]),
     runner: &mut Runner,
 ) -> Result<CrossCheck, Stop> {
+    if !scenario.spec.has_sides_to_judge() {
+        let error = scenario.keys.at.error("all players are alike here, so no side has a verdict to check");
+        let remedy = "to see the seats under other strategies, give `run` --set 'sweep.strategy=[\"random\", \"expert\"]'";
+        return Err(error.help(remedy).into());
+    }
     let Plan { variants, caveats } = changes::variants(scenario, expertise)?;
     let mut folder = Folder::claim_for(path, files, &scenario.inputs, runner.monitor)?;
     runner.keep_players_in(path);

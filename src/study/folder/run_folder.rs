@@ -21,8 +21,8 @@ use crate::wording::counted;
 pub struct RunFiles {
     /// The files that every run writes.
     pub always: &'static [ResultFile<Results>],
-    /// The further files of a run, which depend on whether it rates cards.
-    pub further: fn(&Run) -> &'static [ResultFile<Results>],
+    /// The further files of a run, which depend on its game and on whether it rates cards.
+    pub further: fn(&Run) -> Vec<&'static ResultFile<Results>>,
     /// The name of `games.csv`, which has a row for each game, and the writer of its header.
     pub games: ResultFile<Results>,
     /// Writes the rows of `games.csv` for some games of the matchup with the given index.
@@ -117,7 +117,7 @@ impl<'a> RunFolder<'a> {
         monitor: &'a dyn Monitor,
     ) -> Result<Self> {
         let names = [RUN, PREVIOUS, UNFINISHED].into_iter().chain(files.names(run.games_csv));
-        let names = names.chain((files.further)(run).iter().map(|file| file.name)).collect();
+        let names = names.chain((files.further)(run).into_iter().map(|file| file.name)).collect();
         let folder = Folder::claim(&Claim { path, names, inputs }, monitor)?;
         let stored = |name: &str| match results::open(&path.join(name)) {
             Err(_) if intent == Intent::Fresh => Ok(None),

@@ -149,9 +149,9 @@ impl PayoffCache {
         if pairing.is_a_mirror {
             return Some(Score { value: 0.5, games: 1e12 });
         }
-        let played @ ResultCounts([_, undecided, wins]) = *self.games.get(&pairing.key)?;
+        let played = *self.games.get(&pairing.key)?;
         let games = played.count() as f64;
-        let of_a = (wins as f64 + undecided as f64 / 2.0) / games;
+        let of_a = played.wins() / games;
         Some(Score { value: if pairing.side == MatchupSide::A { of_a } else { 1.0 - of_a }, games })
     }
 

@@ -102,7 +102,7 @@ impl Sampling {
 
 impl<'a> VariantJudge<'a> {
     pub fn new(scenario: &'a Scenario, positions: Vec<usize>) -> Self {
-        let is_own = |matchup: &Matchup| matchup.sides.contains(&positions[matchup.point]);
+        let is_own = |matchup: &Matchup| scenario.spec.plays_in(*matchup, positions[matchup.point]);
         let own_matchups = scenario.spec.matchups().filter(is_own).collect();
         Self {
             scenario,
@@ -216,7 +216,7 @@ impl<'a> VariantJudge<'a> {
     fn play_other_matchups(&mut self, runner: &mut Runner) -> Result<(), Stop> {
         let spec = &self.scenario.spec;
         let sampling = self.last_run();
-        let is_other = |matchup: &Matchup| !matchup.sides.contains(&self.positions[matchup.point]);
+        let is_other = |matchup: &Matchup| !spec.plays_in(*matchup, self.positions[matchup.point]);
         let work = spec
             .matchups()
             .filter(is_other)

@@ -20,14 +20,21 @@ const MAX_LINES: usize = 100;
 pub fn events(results: &Results) -> Option<Markup> {
     let spec = results.spec();
     let names = spec.names(*results.matchups.first()?);
-    let is_a_duel = results.matchups.iter().all(|&matchup| spec.names(matchup) == names);
+    let has_one_pair = results.matchups.iter().all(|&matchup| spec.names(matchup) == names);
+    let is_a_duel = has_one_pair && !spec.is_at_a_table();
     let games = pooled::sum(results, |tally| tally.games);
     let per_game = |event: usize| {
         let count = |side: MatchupSide| {
             pooled::sum(results, |tally| tally.sides[side].events.get(event).copied().unwrap_or(0))
         };
         let [a, b] = MatchupSide::BOTH.map(|side| count(side) / games);
-        if is_a_duel { vec![a, b] } else { vec![a.midpoint(b)] }
+        if spec.is_at_a_table() {
+            vec![a]
+        } else if is_a_duel {
+            vec![a, b]
+        } else {
+            vec![a.midpoint(b)]
+        }
     };
     let events = spec.game.events.iter().enumerate().map(|(event, name)| (name, per_game(event)));
     let events: Vec<_> = events.filter(|(_, rates)| rates.iter().any(|&rate| rate > 0.0)).collect();
@@ -46,13 +53,18 @@ pub fn events(results: &Results) -> Option<Markup> {
     let body = html! {
         @if is_a_duel { (chart::legend_in_order(names.map(String::from))) }
         (chart::rows(rows))
-        @if !is_a_duel { (events_by_side(results)) }
+        @if !has_one_pair { (events_by_side(results)) }
+    };
+    let whom = match spec.points[0].table {
+        Some(table) if table.is_cooperative => "the whole team",
+        Some(_) => "one player",
+        None => "one side",
     };
     (!events.is_empty()).then(|| {
         section(
             "events",
             "What happens in a game",
-            "How many times each event happens to one side in an average game.",
+            &format!("How many times each event happens to {whom} in an average game."),
             body,
         )
     })
@@ -63,7 +75,8 @@ fn events_by_side(results: &Results) -> Markup {
     let spec = results.spec();
     let mut by_side: IndexMap<&str, (f64, Vec<f64>)> = IndexMap::new();
     for (matchup, tally) in results.tallies().filter(|(_, tally)| tally.games > 0) {
-        for (name, side) in spec.names(matchup).into_iter().zip(&tally.sides) {
+        for (name, side) in spec.names(matchup).into_iter().zip(&tally.sides).take(spec.counted_sides().len())
+        {
             let (games, counts) = by_side.entry(name).or_insert_with(|| (0.0, vec![0.0; side.events.len()]));
             *games += tally.games as f64;
             for (sum, &count) in counts.iter_mut().zip(&side.events) {

@@ -31,6 +31,8 @@ struct HeatMap {
 pub fn heat_map(results: &Results) -> Option<Markup> {
     let (first, points) = (&results.spec().points[0], results.points.len());
     let (how_to_read, body) = match first.against {
+        // The shades centre on 50%, which is no baseline at a table.
+        _ if first.table.is_some() => return None,
         None if first.sides.len() > 2 => {
             let shown = points.min(if first.sides.len() > MAX_WITH_FIGURES { 1 } else { MAX_GRIDS });
             let grids = html! {

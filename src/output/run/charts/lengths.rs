@@ -97,7 +97,11 @@ fn endings(results: &Results) -> Vec<Ending> {
         |side: usize| results.matchups.iter().map(move |&matchup| results.spec().names(matchup)[side]);
     let only_name = |side| names(side).next().filter(|first| names(side).all(|name| name == *first));
     let ending = |series, name: &str, outcomes| Ending { series, name: name.to_owned(), outcomes };
-    let mut endings = match only_name(1) {
+    let mut endings = match only_name(1).filter(|_| !results.spec().is_at_a_table()) {
+        None if results.spec().is_cooperative() => vec![
+            ending(Series::Nth(0), "won", &[MatchupOutcome::AWins]),
+            ending(Series::Nth(1), "lost", &[MatchupOutcome::BWins]),
+        ],
         Some(b) => vec![
             ending(
                 Series::Nth(0),

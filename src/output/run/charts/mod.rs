@@ -10,11 +10,13 @@ mod sweep;
 
 use maud::Markup;
 
+use super::seats;
 use crate::results::Results;
 
 pub(super) fn all(results: &Results) -> Vec<Option<Markup>> {
     let charts = [
         scores::scores,
+        seats::chart,
         heat_map::heat_map,
         lengths::lengths,
         sweep::sweep,

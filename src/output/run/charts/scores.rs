@@ -5,11 +5,13 @@ use maud::{Markup, html};
 
 use crate::output::answer::chart::{Dot, Unit, dot_plot, series_of};
 use crate::output::answer::{extremes, section, truncation_note};
+use crate::output::format::how_draws_count;
 use crate::output::run::cards::lifts_by_side;
 use crate::output::run::sides::point_label;
 use crate::output::run::stalls::Stalls;
+use crate::output::verdict::Subject;
 use crate::results::Results;
-use crate::stats::{SideStanding, SortByFloat};
+use crate::stats::{SideStanding, SortByFloat, Verdict};
 
 const MAX_ROWS: usize = 300;
 const MAX_GROUPS: usize = 12;
@@ -17,6 +19,9 @@ const MAX_SIDES: usize = 4;
 const MAX_CARDS: usize = 60;
 
 pub fn scores(results: &Results) -> Option<Markup> {
+    if !results.spec().has_sides_to_judge() {
+        return None;
+    }
     let points = results.points.len();
     let stalls = Stalls::new(results);
     let mut standings: Vec<_> = results.standings().collect();
@@ -41,11 +46,15 @@ pub fn scores(results: &Results) -> Option<Markup> {
             group.iter().map(dot).collect(),
         )
     });
-    let how_to_read = "A game without a winner counts as half a win. The line through each mark is its margin of \
-                       error (95%), which may be too short to see. The green band is the range that counts as balanced.";
+    let how_to_read = format!(
+        "{} The line through each mark is its margin of error (95%), which may be too short to see. The green band is \
+         the range that counts as {}.",
+        how_draws_count(results.spec()).trim_start(),
+        Subject::of_the_sides(results.spec()).label(Verdict::Balanced)
+    );
     let plot = dot_plot(Unit::Score, Some(results.spec().judging.margin), groups.collect());
     let body = html! { (plot) (truncation_note("standings.csv", standings.len(), all, "win rate")) };
-    (all > 0).then(|| section("scores", "Win rates", how_to_read, body))
+    (all > 0).then(|| section("scores", "Win rates", &how_to_read, body))
 }
 
 pub fn lifts(results: &Results) -> Option<Markup> {

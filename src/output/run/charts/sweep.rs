@@ -15,6 +15,9 @@ const MAX_KEYS: usize = 14;
 
 pub fn sweep(results: &Results) -> Option<Markup> {
     let (spec, profiles) = (results.spec(), profiles(results));
+    if !spec.has_sides_to_judge() {
+        return None;
+    }
     let asked = spec.asked_side().and_then(|asked| profiles.iter().find(|profile| profile.name == asked));
     let mut shown = extremes(profiles.iter().collect(), MAX_SERIES);
     if let Some(asked) = asked.filter(|asked| shown.iter().all(|profile| profile.name != asked.name)) {

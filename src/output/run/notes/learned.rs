@@ -7,7 +7,7 @@ use super::{NOTABLE_SHARE, Note, RunNotes};
 use crate::output::format::{plus_minus, whole_percent};
 use crate::output::run::pooled;
 use crate::results::Shard;
-use crate::stats::{MatchupOutcome, MatchupSide, Verdict, Z95};
+use crate::stats::{MatchupOutcome, MatchupSide, ResultCounts, Verdict, Z95};
 use crate::strategy::Reason;
 
 /// The learned players' disagreement is worth a note if it widens an interval by more than this factor.
@@ -23,12 +23,13 @@ impl RunNotes<'_> {
         let practice = spec.strategies.iter().filter_map(|strategy| strategy.practice).max()?;
         let blurred = results.tallies().filter_map(|(_, tally)| {
             let by_dice = results.sample(tally, MatchupSide::A).score(Z95)?;
-            let with_spread = by_dice.with_spread(&tally.scores_by_player(MatchupSide::A)?, Z95);
+            let by_player = tally.scores_by_player(|own| ResultCounts::of(own, MatchupSide::A))?;
+            let with_spread = by_dice.with_spread(&by_player, Z95);
             (with_spread.half_width() > NOTABLE_WIDENING * by_dice.half_width())
                 .then(|| with_spread.half_width())
         });
         let widest = blurred.reduce(f64::max).filter(|_| results.run.shard == Shard::WHOLE)?;
-        let is_any_unclear = results.standings().any(|(.., standing)| standing.verdict == Verdict::Unclear);
+        let is_any_unclear = results.judged_standings().any(|standing| standing.verdict == Verdict::Unclear);
         let missed = spec.precision.filter(|precision| widest > *precision);
         let text = format!(
             "Separately trained copies of a strategy disagree, by up to {} in a matchup{}. More games won't narrow that, but more training may.",
@@ -78,7 +79,7 @@ impl RunNotes<'_> {
         let (share, number, name) =
             shares.filter(|(share, ..)| *share >= STALLING_SHARE).max_by(|a, b| a.0.total_cmp(&b.0))?;
         let text = format!(
-            "{name} stalls, or is stalled: {} of its games reach `{}`. Each counts as half a win, so part of its win rate is not real wins.",
+            "{name} stalls, or is stalled: {} of its games reach `{}`. Each counts as a shared win, so part of its win rate is not real wins.",
             whole_percent(share),
             spec.game.length_key
         );

@@ -74,7 +74,8 @@ impl Case<'_> {
 
 /// Prefers the side that the scenario asks about, and then a balanced side.
 fn most_telling_case(results: &Results) -> Option<Case<'_>> {
-    let spec = results.spec();
+    // At a table a side has only one matchup, so its average hides nothing.
+    let spec = Some(results.spec()).filter(|spec| !spec.is_at_a_table())?;
     let z = corrected_z(results.matchups.len());
     let mut count = 0;
     let mut by_side: HashMap<(usize, usize), Vec<OpponentScore>> = HashMap::new();

@@ -62,7 +62,7 @@ fn answer(tuned: &TunedSet) -> Answer<'_> {
         warnings: headline::warnings(tuned),
         played: format!("{}: {scope} tuned{mode} in {}", tuned.name, game_and_strategies(&tuned.spec)),
         headline: headline::headline(tuned),
-        details: [headline::before_and_after(tuned), vec![how_to_read_win_rates()]].concat(),
+        details: [headline::before_and_after(tuned), vec![how_to_read_win_rates(&tuned.spec)]].concat(),
         tables: Some(Box::new(move |room| table::of_cards(tuned, room).into_iter().collect())),
         charts: Some(Box::new(move || vec![charts::list_of_edits(tuned), charts::before_and_after(tuned)])),
         highlights: remaining::highlights(tuned),

@@ -11,7 +11,7 @@ use super::survey::Survey;
 use crate::engine::MatchupWork;
 use crate::playing::DealMode;
 use crate::scenario::{Lineup, ReadyMatchup, Scenario};
-use crate::stats::{CardTally, MatchupSide, ResultCounts};
+use crate::stats::{MatchupSide, ResultCounts};
 use crate::study::{Runner, Stop, pilot_run};
 
 /// The most probes that are played together. Each holds a scenario in memory.
@@ -116,7 +116,7 @@ impl Prober<'_> {
         let mut games_of = |plan: &ProbeGames, name: &str| {
             let each = plan.iter().zip(&mut tallies).map(|((ready, side, _), tally)| match ready.dealing {
                 DealMode::Holding(..) if may_be_gained => {
-                    tally.sides[*side].cards.get(name).map(CardTally::dealt).unwrap_or_default()
+                    tally.sides[*side].cards.get(name).map(|card| card.dealt).unwrap_or_default()
                 }
                 _ => ResultCounts::of(&tally, *side),
             });

@@ -24,7 +24,11 @@ pub struct Dealt {
 
 impl Dealt {
     pub fn new(scenario: &Scenario) -> Self {
-        let pools = if scenario.game.is_slow() { scenario.lineups[0].pools() } else { None };
+        let pools = if scenario.game.is_slow() && !scenario.spec.is_at_a_table() {
+            scenario.lineups[0].pools()
+        } else {
+            None
+        };
         Self { probes_alone: pools.map_or([false; 2], |pools| pools.map(|pool| pool.types[0].dealt > 0)) }
     }
 
@@ -73,8 +77,12 @@ impl Dealt {
                 // A change to a card that the opponent may hold too shows less in the win rate.
                 let is_shared = rated.is_mirrored
                     || rated.pools.iter().all(|it| it.pool.cards.iter().any(|other| other.name == card.name));
-                let unshared =
-                    if is_shared && !self.probes_alone[pool] { (1.0 - dealt_share).max(0.2) } else { 1.0 };
+                let unshared = match rated.table {
+                    // Partners who hold the card gain from the change too.
+                    Some(table) if table.is_cooperative => 1.0 + (table.players - 1) as f64 * dealt_share,
+                    _ if is_shared && !self.probes_alone[pool] => (1.0 - dealt_share).max(0.2),
+                    _ => 1.0,
+                };
                 let copies_held = own.games.by_copies(position).mean_held();
                 standings.push(CardStanding {
                     card: row,
