@@ -37,6 +37,7 @@ mod shipped;
 mod snapshots;
 mod stored_players;
 mod support;
+mod tables;
 mod tuning;
 mod verdicts;
 mod workbook;
