@@ -6,6 +6,7 @@ use super::flow::{Type, Value};
 use super::spelling::is_a_typo_for;
 use super::{Lint, Linter, Subject};
 use crate::game::script::declaration::cards::FieldType;
+use crate::game::script::declaration::fields::Field;
 use crate::game::script::declaration::flags;
 use crate::game::script::syntax::{Comparison, Id, Kind, Operator};
 use crate::wording::{closest, suggestion};
@@ -246,6 +247,13 @@ impl Linter<'_> {
     /// A text that no card has in `field`. Another sheet may have the text, so the fault is certain only
     /// where the text is near another that the script never tests.
     fn text_of_no_card(&self, id: Id, subject: &Subject, field: usize, text: &str) -> Option<Lint> {
+        if let Some(Field::Word(words)) = self.declared_field(field) {
+            let cause = format!("`{}` is never \"{text}\", and capitals count", subject.code);
+            let lint = Lint::new(id, cause, suggestion(text, words.iter().map(String::as_str)));
+            // In a fact, a card that the player can't see has the empty text.
+            let is_possible = text.is_empty() || words.iter().any(|word| word == text);
+            return (!is_possible).then(|| lint.certain_if(subject.is_certain));
+        }
         let texts = self.cards.texts(field);
         if text.is_empty() || texts.contains(text) || !subject.types.contains(&Type::Text) {
             return None;
@@ -303,6 +311,9 @@ fn remedy_for(subject: &Subject) -> String {
         Some(Type::Card) => format!("compare one of its fields, such as `{code}.name`"),
         Some(Type::Player) => {
             format!("compare it with a player, or compare one of its parts, such as `{code}.name`")
+        }
+        Some(Type::Function) if subject.field().is_some() => {
+            format!("test `{code}` on its own, or compare it with an effect itself, as in `{code} == effects.burn`")
         }
         Some(Type::Function) => format!("call it, as in `{code}(...)`"),
         Some(Type::Table) | None => format!("compare one of its values, or its size `#{code}`"),

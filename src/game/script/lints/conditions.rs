@@ -6,6 +6,7 @@
 use super::flow::{Type, Value};
 use super::{Lint, Linter, Subject};
 use crate::game::script::declaration::cards::FieldType;
+use crate::game::script::declaration::fields::Field;
 use crate::game::script::syntax::{Comparison, Condition, Id, Kind, Operator};
 use crate::wording::listed;
 
@@ -166,6 +167,11 @@ impl Linter<'_> {
     fn remedy_for_a_text(&self, subject: &Subject) -> String {
         let code = &subject.code;
         let Some(field) = subject.field() else { return format!("compare it, as in `{code} == \"word\"`") };
+        match self.declared_field(field) {
+            Some(Field::Word(words)) => return format!("compare it, as in `{code} == \"{}\"`", words[0]),
+            Some(_) => return format!("compare it, as in `{code} ~= \"\"`"),
+            None => {}
+        }
         let texts = listed(self.cards.texts(field).iter().map(|text| format!("\"{text}\"")), "and", 6);
         format!(
             "compare it, as in `{code} ~= \"\"`. For a flag, keep only TRUE and FALSE, yes and no, or x and \
@@ -176,7 +182,11 @@ impl Linter<'_> {
     /// Lints `kind == "pet" or "tree"` and `winner == me or foe`, which are true whatever is compared.
     fn bare_alternative(&self, id: Id, left: Id, right: Id) -> Option<Lint> {
         let tree = self.tree;
-        let is_a_player = |side| self.flow.values(side).iter().eq([&Value::Player]);
+        let is_a_player = |side| {
+            // To the flow analysis, `players[2]` may be nil.
+            let is_in_a_list = matches!(tree.kind(side), Kind::Index { .. });
+            self.flow.values(side).iter().filter(|value| !is_in_a_list || **value != Value::Nil).eq([&Value::Player])
+        };
         let subject = self.operands(left, Operator::Or).into_iter().find_map(|operand| {
             let (comparison, subject, first) = tree.comparison(operand)?;
             let are_alike = tree.text(first).is_some() && tree.text(right).is_some()
@@ -201,10 +211,15 @@ impl Linter<'_> {
         }
         let subject = self.subject(left).filter(|subject| subject.is_certain && subject.values.len() == 1)?;
         let (key, field_type) = self.cards.vocabulary.fields.get_index(subject.field()?)?;
-        let (blank, is_the_same) = match field_type {
-            FieldType::Flag | FieldType::Effect => return None,
-            FieldType::Text => ("\"\"", self.tree.text(right) == Some("")),
-            FieldType::Number | FieldType::NumberOrText => ("0", self.tree.number(right) == Some(0.0)),
+        let text = |text: &str| (format!("\"{text}\""), self.tree.text(right) == Some(text));
+        let number = |number: i32| (number.to_string(), self.tree.number(right) == Some(number.into()));
+        let (blank, is_the_same) = match (field_type, self.declared.field(key)) {
+            (FieldType::Flag | FieldType::Effect, _) => return None,
+            (_, Some(Field::Number(default))) => number(*default),
+            (_, Some(Field::Text(default))) => text(default),
+            (_, Some(Field::Word(words))) => text(&words[0]),
+            (FieldType::Text, _) => text(""),
+            (FieldType::Number | FieldType::NumberOrText, _) => number(0),
         };
         let is_a_field = matches!(self.subject(right), Some(other) if other.field().is_some());
         if is_the_same || !(self.tree.is_literal(right) || is_a_field) {

@@ -2,12 +2,16 @@
 //!
 //! They run once a scenario's cards are known, before the first game. A certain fault is an error, and a
 //! likely one is a note. `conditions` and `comparisons` look for tests that can only come out one way, with
-//! the help of `flow`; `loops` looks for a loop that skips cards, and `spelling` for a name that is spelt in two ways.
+//! the help of `flow`; `loops` looks for a loop that skips cards, `players` for a list that is
+//! taken for one player, `effects` for an effect or a token that doesn't exist, and `spelling` for a name that
+//! is spelt in two ways.
 
 mod comparisons;
 mod conditions;
+mod effects;
 mod flow;
 mod loops;
+mod players;
 mod spelling;
 
 use std::collections::BTreeSet;
@@ -15,7 +19,8 @@ use std::collections::BTreeSet;
 use indexmap::{IndexMap, IndexSet};
 
 use super::declaration::Declaration;
-use super::declaration::cards::Catalogue;
+use super::declaration::cards::{Catalogue, FieldType};
+use super::declaration::fields::Field;
 use super::declaration::script::Script;
 use super::syntax::{Id, Kind, Tree};
 use crate::error::{Errors, Place, Result};
@@ -35,7 +40,7 @@ impl Script {
         let mut findings = Findings::default();
         if let Some((tree, flow)) = syntax.tree.as_ref().zip(flow.as_ref()) {
             let linter = Linter { declared, cards, tree, flow };
-            for lint in linter.lints().into_iter().chain(linter.skipping_loops()).take(MAX_FINDINGS) {
+            for lint in linter.all_lints().into_iter().take(MAX_FINDINGS) {
                 findings.add(&linter, lint);
             }
         } else {
@@ -115,6 +120,25 @@ struct Subject<'a> {
 }
 
 impl<'a> Linter<'a> {
+    fn all_lints(&self) -> Vec<Lint> {
+        // A script that takes a list for a player would set off other lints, whose remedies would mislead.
+        let mix_ups = self.player_mix_ups();
+        if !mix_ups.is_empty() {
+            return mix_ups;
+        }
+        [self.lints(), self.skipping_loops(), self.unknown_names()].into_iter().flatten().collect()
+    }
+
+    /// What `fields` says of the field at this position in the vocabulary.
+    fn declared_field(&self, field: usize) -> Option<&'a Field> {
+        self.declared.field(self.cards.vocabulary.fields.get_index(field)?.0)
+    }
+
+    /// Whether the expression is always a card's effect, or nil.
+    fn is_an_effect(&self, subject: &Subject) -> bool {
+        subject.field().is_some_and(|field| self.cards.vocabulary.fields[field] == FieldType::Effect)
+    }
+
     /// The script's source for one expression.
     fn source(&self, id: Id) -> &'a str {
         &self.declared.code.source.text[self.tree.span(self.tree.unwrapped(id))]
@@ -190,6 +214,9 @@ impl Subject<'_> {
     fn noun(&self) -> String {
         if self.is_a_pile() {
             return "a pile".to_owned();
+        }
+        if self.values.iter().eq([&Value::Players]) {
+            return "a list of players".to_owned();
         }
         let nouns: Vec<_> = self.types.iter().map(|found| found.noun()).collect();
         nouns.join(" or ")

@@ -43,7 +43,9 @@ pub fn check(
     let mut read: Vec<&str> = fields.enumerate().skip(1).filter(is_read).map(|(_, key)| key).collect();
     read.extend([COPIES, PILE]);
 
-    misspelt_fields(cards, &read, findings);
+    if declared.fields.is_none() {
+        misspelt_fields(cards, &read, findings);
+    }
     misspelt_headers(rows, &read, findings);
     misspelt_cards(declared, cards, rows, findings);
     texts_spelt_two_ways(cards, syntax, findings);

@@ -34,6 +34,10 @@ impl<'a> Flow<'a> {
                 self.append(&self.nth(arguments, 2), &[Value::Card].into());
                 [Value::Nil].into()
             }
+            ("", "create") => {
+                self.append(&self.nth(arguments, 1), &[Value::Card].into());
+                [Value::Card].into()
+            }
             ("", "about" | "count" | "error" | "print" | "say" | "show" | "shuffle") => [Value::Nil].into(),
             ("", "assert") => {
                 self.add(Slot::LaterResults(call), self.all_from(arguments, 1));
@@ -74,6 +78,7 @@ impl<'a> Flow<'a> {
         for &list in lists {
             match list {
                 Value::Table(table) => self.store(table, None, items),
+                Value::Players => self.add(Slot::AddedToPlayers, items.clone()),
                 Value::Unknown => self.add(Slot::Escaped, items.clone()),
                 _ => {}
             }
@@ -102,7 +107,7 @@ impl<'a> Flow<'a> {
         for argument in self.all_from(arguments, 2) {
             match argument {
                 Value::Table(list) => options.extend(self.get(Slot::Contents(list))),
-                Value::Pile => options.extend([Value::Card]),
+                Value::Pile | Value::Players => options.extend(self.contents(&[argument].into())),
                 option => options.extend([option]),
             }
         }

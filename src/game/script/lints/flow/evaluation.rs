@@ -96,6 +96,7 @@ impl<'a> Flow<'a> {
                 for owner in self.values(owner) {
                     match owner {
                         Value::Table(table) => self.store(table, Some(key), &values),
+                        Value::Players => self.add(Slot::AddedToPlayers, values.iter().copied()),
                         Value::Unknown | Value::Builtin(..) => {
                             self.add(Slot::Escaped, values.iter().copied().chain(self.values(key)));
                         }
@@ -120,6 +121,9 @@ impl<'a> Flow<'a> {
                 }
                 self.add(Slot::LaterResults(call), self.get(Slot::LaterReturned(number)));
                 self.get(Slot::Returned(number))
+            }
+            Value::Field(field) => {
+                self.effects(field).into_iter().flat_map(|effect| self.call(call, effect, arguments)).collect()
             }
             Value::Builtin(library, name) => self.call_builtin(call, (library, name), arguments),
             Value::Unknown | Value::Table(_) | Value::Iterator { .. } => {

@@ -7,6 +7,7 @@
 //! anything may then be put in it, or passed to it.
 
 mod builtins;
+mod effects;
 mod evaluation;
 mod tables;
 mod value;
@@ -40,6 +41,10 @@ enum Slot<'a> {
     /// The first value that a function returns.
     Returned(usize),
     LaterReturned(usize),
+    /// What the script itself puts in a list of players that it was given.
+    AddedToPlayers,
+    /// The table under `fields` that lists the effects of a field, by the field's position in the vocabulary.
+    EffectTables(usize),
     Escaped,
 }
 
@@ -54,6 +59,8 @@ pub struct Flow<'a> {
     pub compared_texts: HashSet<&'a str>,
     /// Whether the script reads cards under keys that it computes, as in `card[suit .. "_bonus"]`.
     pub computes_card_keys: bool,
+    /// What the script's `play` may be.
+    pub play: Values<'a>,
     has_changed: bool,
     work: usize,
 }
@@ -72,6 +79,7 @@ impl<'a> Flow<'a> {
             slots: FxHashMap::default(),
             compared_texts: sides.filter_map(|side| tree.text(side)).collect(),
             computes_card_keys: false,
+            play: Values::new(),
             has_changed: true,
             work: 0,
         };
@@ -147,13 +155,25 @@ impl<'a> Flow<'a> {
     /// Passes to `play` and to each fact what Evenhand calls them with.
     fn enter_the_game(&mut self) {
         let game = self.get(Slot::Returned(0));
+        self.find_effect_tables(&game);
+        self.play = self.member(&game, "play");
+        let others = if self.declared.players.is_listed {
+            self.pass(self.play.clone(), &[&[Value::Players], &[Value::Middle]]);
+            Value::Players
+        } else {
+            self.pass(self.play.clone(), &[&[Value::Player], &[Value::Player], &[Value::Middle]]);
+            Value::Player
+        };
         let facts = self.member(&game, "facts");
-        let mut entries = self.member(&game, "play");
-        entries.extend(self.contents(&facts));
-        let option = [Value::Card, Value::Number, Value::Text];
-        let arguments = [&[Value::Player][..], &[Value::Player], &[Value::Middle], &option];
-        for entry in entries {
-            let Value::Function(function) = entry else { continue };
+        let facts = self.contents(&facts);
+        let option = [Value::Card, Value::Player, Value::Number, Value::Text];
+        self.pass(facts, &[&[Value::Player], &[others], &[Value::Middle], &option]);
+    }
+
+    /// Gives each of the functions these arguments.
+    fn pass(&mut self, functions: Values<'a>, arguments: &[&[Value<'a>]]) {
+        for function in functions {
+            let Value::Function(function) = function else { continue };
             for (&parameter, values) in self.tree.functions[function].parameters.iter().zip(arguments) {
                 self.add(Slot::Variable(parameter), values.iter().copied());
             }
@@ -177,6 +197,10 @@ impl<'a> Flow<'a> {
                     }
                 }
                 Value::Iterator { over, .. } => self.add(Slot::Escaped, self.values(over)),
+                Value::Field(field) => {
+                    let effects = self.effects(field);
+                    self.add(Slot::Escaped, effects);
+                }
                 _ => {}
             }
         }

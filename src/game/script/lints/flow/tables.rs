@@ -32,7 +32,7 @@ impl<'a> Flow<'a> {
                 }
             }
         }
-        values
+        self.with_missing_effect(values)
     }
 
     /// What `owner.name` may be.
@@ -63,15 +63,20 @@ impl<'a> Flow<'a> {
             }
         }
         self.work += owners.len();
-        values
+        self.with_missing_effect(values)
     }
 
-    /// A choice may be a card or a word, and a word's `key` is nil. A script that tests for the word, or for
-    /// the choice's `type`, is taken to read a card's keys from cards alone. Testing `name` is itself such a
-    /// test.
+    /// A choice may be a card, a player or a word, and a word's `key` is nil. A script that tests for the word,
+    /// or for the choice's `type`, is taken to read keys from cards and players alone. Testing `name` is itself
+    /// such a test.
     fn is_told_from_cards(&self, word: &str, key: &str) -> bool {
         let is_tested = [word, "string", "table"].iter().any(|text| self.compared_texts.contains(text));
-        is_tested && key != "name" && self.of_a_card(key).is_some()
+        is_tested && key != "name" && (self.of_a_card(key).is_some() || self.is_part_of_a_player(key))
+    }
+
+    /// Whether a player has a pile, a number or a word called `name`, or `name` is the key `name` itself.
+    pub fn is_part_of_a_player(&self, name: &str) -> bool {
+        self.part(Some(Seat::A), name).is_some()
     }
 
     /// A card's field, mark or count of copies.
@@ -95,6 +100,7 @@ impl<'a> Flow<'a> {
         match self.declared.rules.get(name).map(|default| &default.value) {
             _ if name == DECK_SIZE => vec![Value::Nil, Value::Number],
             _ if name == MAX_TURNS => vec![Value::Counter],
+            _ if name == "players" && self.declared.players.is_listed => vec![Value::Counter],
             Some(input::Value::Flag(_)) => vec![Value::Flag(false), Value::Flag(true)],
             Some(input::Value::Text(_)) => vec![Value::Text],
             Some(_) => vec![Value::Counter],
@@ -109,6 +115,10 @@ impl<'a> Flow<'a> {
             match owner {
                 Value::Table(table) => values.extend(self.exempt(self.get(Slot::Contents(table)))),
                 Value::Pile => values.extend([Value::Card]),
+                Value::Players => {
+                    values.extend(self.exempt(self.get(Slot::AddedToPlayers)));
+                    values.insert(Value::Player);
+                }
                 Value::Player | Value::Middle => values.extend([Value::Pile, Value::Exempt, Value::Text]),
                 Value::Card | Value::Rules => values.extend([Value::Exempt, Value::Text]),
                 Value::Unknown | Value::Builtin(..) => values.extend([Value::Unknown]),
@@ -134,7 +144,7 @@ impl<'a> Flow<'a> {
     pub(super) fn keys_of(&mut self, owners: &Values<'a>) -> Values<'a> {
         let of_one = |owner: &Value| match *owner {
             Value::Table(table) => self.keys(table),
-            Value::Pile => [Value::Number].into(),
+            Value::Pile | Value::Players => [Value::Number].into(),
             _ => [Value::Unknown].into(),
         };
         let keys = owners.iter().flat_map(of_one).collect();

@@ -30,6 +30,8 @@ pub enum Value<'a> {
     Pile,
     Card,
     Player,
+    /// The list of players that `play` is given, or the list of the others that a fact is given.
+    Players,
     Middle,
     Rules,
     /// A table of the script's own, by the expression that constructs it.
@@ -56,7 +58,7 @@ pub enum Type {
     Flag,
     Number,
     Text,
-    /// A pile, the middle, the rules, or a table of the script's own.
+    /// A pile, a list of players, the middle, the rules, or a table of the script's own.
     Table,
     Card,
     Player,
@@ -75,9 +77,9 @@ impl Value<'_> {
                 FieldType::Number => &[Type::Number],
                 FieldType::Text => &[Type::Text],
                 FieldType::NumberOrText => &[Type::Number, Type::Text],
-                FieldType::Effect => &[],
+                FieldType::Effect => &[Type::Function],
             },
-            Self::Pile | Self::Middle | Self::Rules | Self::Table(_) => &[Type::Table],
+            Self::Pile | Self::Players | Self::Middle | Self::Rules | Self::Table(_) => &[Type::Table],
             Self::Card => &[Type::Card],
             Self::Player => &[Type::Player],
             Self::Function(_) | Self::Iterator { .. } | Self::Builtin("", "turn" | "roll" | "count") => {
@@ -87,7 +89,7 @@ impl Value<'_> {
         }
     }
 
-    /// Whether the value is read from a card, a player, the middle or the rules, where nothing is ever nil.
+    /// Whether the value is read from a card, a player, the middle or the rules, where only an effect can be nil.
     pub fn is_declared(self) -> bool {
         matches!(self, Self::Field(_) | Self::Counter | Self::WordOf(_) | Self::Pile)
     }
