@@ -112,7 +112,7 @@ fn mangled_effects_and_other_texts_cause_no_panic() {
 
 #[test]
 fn mangled_scripts_cause_no_panic() {
-    mangle(&["scenarios/templates/script.lua", "scenarios/amber.lua"].map(read), 600, fuzzing::script);
+    mangle(&["scenarios/templates/duel.lua", "scenarios/amber.lua"].map(read), 600, fuzzing::script);
 }
 
 #[test]
