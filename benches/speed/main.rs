@@ -21,7 +21,7 @@ const ROUND_ROBIN: &str = "benches/workloads/round-robin.toml";
 type Part = fn(&Bench);
 
 fn main() {
-    let parts: [(&str, Part); 15] = [
+    let parts: [(&str, Part); 14] = [
         ("earlier", earlier),
         ("yardstick", yardstick),
         ("threads", threads),
@@ -36,7 +36,6 @@ fn main() {
         ("builds at ten times the cards", commands::builds_at_scale),
         ("memory and scale", memory_and_scale),
         ("refusals", refusals),
-        ("open_spiel", open_spiel),
     ];
     let bench = Bench::new();
     let wanted = std::env::args().skip(1).find(|word| !word.starts_with('-'));
@@ -180,24 +179,4 @@ fn refusals(bench: &Bench) {
         let seconds = bench.seconds_to_refuse(&["run", "playtest", "--set", set]);
         println!("  {set:<52} {:.0} ms", 1_000.0 * seconds);
     }
-}
-
-/// Compares decisions a second with the fastest game that `benches/peers/open_spiel_rate.py` measures.
-fn open_spiel(bench: &Bench) {
-    let fastest = || {
-        let output = Command::new("python3").arg("benches/peers/open_spiel_rate.py").output().ok()?;
-        let text = String::from_utf8(output.stdout).ok()?.replace(',', "");
-        let words: Vec<&str> = text.split_whitespace().collect();
-        let rates =
-            words.windows(2).filter(|pair| pair[1] == "decisions/s").filter_map(|pair| pair[0].parse().ok());
-        rates.reduce(f64::max)
-    };
-    if fastest().is_none() {
-        return println!("  not measured: it needs `pip install open_spiel`");
-    }
-    let ours = || {
-        let run = bench.run(&format!("{AMBER} --games 1M"), 1);
-        run.decisions(|_| true) / run.seconds
-    };
-    compare("amber against OpenSpiel's fastest game", "decisions/s", ours, || fastest().unwrap());
 }

@@ -25,6 +25,8 @@ pub struct Run {
     pub games: f64,
     /// Side a's win rate in the last matchup, with its interval.
     pub score: String,
+    /// The win rate of whoever starts, in the last matchup. A game without a winner counts half.
+    pub first_player_win_rate: f64,
     /// The number of rounds or turns in all games together.
     steps: f64,
     /// The number of decisions, by side. Only decisions with more than one legal move count.
@@ -92,15 +94,17 @@ impl Bench {
             megabytes,
             games: 0.0,
             score: String::new(),
+            first_player_win_rate: 0.0,
             steps: 0.0,
             decisions: HashMap::new(),
         };
         for_each_row(
             &out.join("matchups.csv"),
-            ["games", "length_mean", "a_score", "a_score_high"],
+            ["games", "length_mean", "a_score", "a_score_high", "starter_wins", "draws", "unfinished"],
             |cells| {
-                let [games, length, score, high]: [f64; 4] = cells.map(|cell| cell.parse().unwrap());
+                let [games, length, score, high, first_wins, draws, unfinished]: [f64; 7] = cells.map(|cell| cell.parse().unwrap());
                 run.score = format!("{score:.3} (±{:.3})", high - score);
+                run.first_player_win_rate = (first_wins + (draws + unfinished) / 2.0) / games;
                 run.games += games;
                 run.steps += games * length;
             },
