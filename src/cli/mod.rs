@@ -112,8 +112,10 @@ enum Command {
     /// Write a result folder's files again from its run.json, or put in place those that had to wait
     #[command(after_help = "Example:\n  evenhand report results/playtest")]
     Report(report::Arguments),
-    /// Write a commented scenario to start from
-    #[command(after_help = "Example:\n  evenhand new amber my-study.toml")]
+    /// Write a commented scenario or script to start from
+    #[command(
+        after_help = "Examples:\n  evenhand new amber my-study.toml\n  evenhand new script my-game.lua --like draft"
+    )]
     New(new::Arguments),
     /// List what is built in, or print one built-in file to copy
     #[command(after_help = "Examples:\n  evenhand list\n  evenhand list amber/greedy")]

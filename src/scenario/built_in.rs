@@ -47,9 +47,6 @@ pub const SCRIPTS: &[(&str, &str)] = &[
     ("tollgate.lua", include_str!("../../scenarios/tollgate.lua")),
 ];
 
-/// The Lua text from which a user starts a new script.
-pub const SCRIPT_TEMPLATE: &str = include_str!("../../scenarios/templates/duel.lua");
-
 /// A one-line description of a built-in sheet, which is empty for any other name.
 pub fn about_sheet(name: &str) -> &'static str {
     match name {

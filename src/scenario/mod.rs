@@ -10,6 +10,7 @@ mod dealt_sides;
 mod document;
 mod expansion;
 mod games;
+pub mod genres;
 mod library;
 mod lineup;
 mod rated_set;

@@ -313,7 +313,9 @@ fn remedy_for(subject: &Subject) -> String {
             format!("compare it with a player, or compare one of its parts, such as `{code}.name`")
         }
         Some(Type::Function) if subject.field().is_some() => {
-            format!("test `{code}` on its own, or compare it with an effect itself, as in `{code} == effects.burn`")
+            format!(
+                "test `{code}` on its own, or compare it with an effect itself, as in `{code} == effects.burn`"
+            )
         }
         Some(Type::Function) => format!("call it, as in `{code}(...)`"),
         Some(Type::Table) | None => format!("compare one of its values, or its size `#{code}`"),

@@ -185,7 +185,11 @@ impl Linter<'_> {
         let is_a_player = |side| {
             // To the flow analysis, `players[2]` may be nil.
             let is_in_a_list = matches!(tree.kind(side), Kind::Index { .. });
-            self.flow.values(side).iter().filter(|value| !is_in_a_list || **value != Value::Nil).eq([&Value::Player])
+            self.flow
+                .values(side)
+                .iter()
+                .filter(|value| !is_in_a_list || **value != Value::Nil)
+                .eq([&Value::Player])
         };
         let subject = self.operands(left, Operator::Or).into_iter().find_map(|operand| {
             let (comparison, subject, first) = tree.comparison(operand)?;

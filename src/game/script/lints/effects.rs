@@ -42,7 +42,8 @@ impl Linter<'_> {
         };
         let (owners, effect) = (self.flow.values(owner), self.code(key));
         (!owners.is_empty() && owners.iter().all(has_only_names)).then(|| {
-            let cause = format!("`{effect}` is the effect's function and not its name, so this is always nil");
+            let cause =
+                format!("`{effect}` is the effect's function and not its name, so this is always nil");
             Lint::new(id, cause, format!("call it directly, as in `if {effect} then {effect}(...) end`"))
         })
     }

@@ -48,9 +48,7 @@ impl<'a> Flow<'a> {
 
     /// Adds nil to values among which is an effect, since a card may have none.
     pub(super) fn with_missing_effect(&self, mut values: Values<'a>) -> Values<'a> {
-        let is_an_effect = |value: &Value| {
-            matches!(*value, Value::Field(field) if self.vocabulary.fields[field] == FieldType::Effect)
-        };
+        let is_an_effect = |value: &Value| matches!(*value, Value::Field(field) if self.vocabulary.fields[field] == FieldType::Effect);
         if values.iter().any(is_an_effect) {
             values.insert(Value::Nil);
         }

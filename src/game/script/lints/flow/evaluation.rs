@@ -122,9 +122,11 @@ impl<'a> Flow<'a> {
                 self.add(Slot::LaterResults(call), self.get(Slot::LaterReturned(number)));
                 self.get(Slot::Returned(number))
             }
-            Value::Field(field) => {
-                self.effects(field).into_iter().flat_map(|effect| self.call(call, effect, arguments)).collect()
-            }
+            Value::Field(field) => self
+                .effects(field)
+                .into_iter()
+                .flat_map(|effect| self.call(call, effect, arguments))
+                .collect(),
             Value::Builtin(library, name) => self.call_builtin(call, (library, name), arguments),
             Value::Unknown | Value::Table(_) | Value::Iterator { .. } => {
                 self.add(Slot::Escaped, [callee]);
