@@ -102,7 +102,8 @@ impl Bench {
             &out.join("matchups.csv"),
             ["games", "length_mean", "a_score", "a_score_high", "starter_wins", "draws", "unfinished"],
             |cells| {
-                let [games, length, score, high, first_wins, draws, unfinished]: [f64; 7] = cells.map(|cell| cell.parse().unwrap());
+                let [games, length, score, high, first_wins, draws, unfinished]: [f64; 7] =
+                    cells.map(|cell| cell.parse().unwrap());
                 run.score = format!("{score:.3} (±{:.3})", high - score);
                 run.first_player_win_rate = (first_wins + (draws + unfinished) / 2.0) / games;
                 run.games += games;

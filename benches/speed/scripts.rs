@@ -8,7 +8,9 @@ use crate::compare;
 use crate::measure::{Bench, PROGRAM, REPEATS, median};
 
 pub fn scripts(bench: &Bench) {
-    for (game, games) in [("pig", 50_000), ("kuhn_poker", 500_000), ("leduc_poker", 400_000), ("goofspiel", 50_000)] {
+    for (game, games) in
+        [("pig", 50_000), ("kuhn_poker", 500_000), ("leduc_poker", 400_000), ("goofspiel", 50_000)]
+    {
         against_open_spiel(bench, game, games);
     }
     for (script, games) in [("tests/cases/scripts/skirmish.lua", 30_000), ("scenarios/amber.lua", 10_000)] {
@@ -23,7 +25,8 @@ fn at_random(script: &str, games: u32) -> String {
 
 /// The games that one thread plays in a second of processor time.
 fn games_per_second(bench: &Bench, script: &str, games: u32) -> f64 {
-    f64::from(games) / bench.processor_seconds(PROGRAM, &format!("run {} --threads 1", at_random(script, games)))
+    f64::from(games)
+        / bench.processor_seconds(PROGRAM, &format!("run {} --threads 1", at_random(script, games)))
 }
 
 /// Compares the script in `benches/workloads/` with OpenSpiel's game of the same name. The two win rates show

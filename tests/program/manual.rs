@@ -113,3 +113,9 @@ fn examples_in_the_balancing_and_editing_pages_work() {
 fn examples_in_the_feel_page_work() {
     follow(&["docs/feel.md"]);
 }
+
+#[test]
+#[cfg_attr(not(unix), ignore = "needs a Unix shell")]
+fn examples_in_the_page_on_cards_in_a_script_work() {
+    follow(&["docs/script-cards.md"]);
+}

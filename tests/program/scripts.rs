@@ -1,6 +1,8 @@
 //! A designer's own game, in Lua.
 
 mod commands;
+mod fields;
+mod genres;
 mod knowledge;
 mod lints;
 mod mistakes;

@@ -336,3 +336,57 @@ fn a_word_processors_character_is_named() {
         desk.refused(RUN, &["s.lua:7", name]);
     }
 }
+
+/// A script for three, with a fact and a `play` that has these parameters and this body.
+fn for_three(fact: &str, parameters: &str, body: &str) -> String {
+    format!(
+        r#"return {{
+  players = 3, player = {{ life = 5, hand = "own" }}, middle = {{ pot = 0 }}, decisions = {{ aim = {{ "air" }} }},
+  facts = {{ lead = function(me, others, middle, option) {fact} end }},
+  play = function({parameters}) turn() {body} end,
+}}"#
+    )
+}
+
+#[test]
+fn slips_with_lists_of_players_are_refused() {
+    let desk = Desk::new();
+    for (body, phrase) in [
+        ("if players[1].life then return end", "is a number"),
+        ("if middle.pot then return end", "is a number"),
+        ("if rules.players then return end", "is a number"),
+        ("for _, p in ipairs(players) do if p.hand == 0 then return p end end", "write `#p.hand`"),
+        ("if players == 3 then return end", "is a list of players"),
+        ("if players.life == 3 then return end", "`players[1].life`"),
+        ("if choose(players[1], 'aim', players) == 2 then return end", "is a player"),
+        (
+            "local p = choose(players[1], 'aim', players, 'air') if p ~= 'air' and p.life then return end",
+            "is a number",
+        ),
+        ("local p = players[roll(3)] if p == players[1] or players[2] then return end", "always true"),
+    ] {
+        desk.write("s.lua", for_three("return 0", "players, middle", body));
+        desk.refused(RUN, &["s.lua:4", phrase]);
+    }
+    desk.write("s.lua", for_three("return me.life - others.life", "players", ""));
+    desk.refused(RUN, &["s.lua:3", "`others` is a list of players"]);
+    desk.write("s.lua", for_three("return 0", "me, foe, middle", "return foe.life > 0 and me"));
+    desk.refused(RUN, &["s.lua:4", "write `play = function(players, middle)`"]);
+    desk.write("s.lua", for_three("return 0", "players", "").replace("players = 3,", ""));
+    desk.refused(RUN, &["s.lua:4", "has no key `players`"]);
+}
+
+#[test]
+fn sound_uses_of_lists_of_players_raise_no_alarm() {
+    let desk = Desk::new();
+    let fact = "return option == others[1] and me.life - others[1].life or middle.pot";
+    for body in [
+        "if players[4] then return players[4] end",
+        "local p = choose(players[1], 'aim', players, 'air') if p ~= 'air' and p ~= players[1] then return p end",
+        "local all = { table.unpack(players) } table.insert(all, 'air') if all[4] == 'air' then return end",
+    ] {
+        desk.write("s.lua", for_three(fact, "players, middle", body));
+        let ran = desk.run(RUN);
+        assert!(ran.status == 0 && !ran.out.contains("s.lua, line"), "{body}\n{}", ran.err);
+    }
+}
