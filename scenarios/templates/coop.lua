@@ -25,7 +25,7 @@ return {
 
   -- Partners don't see each other's hands.
   player = { hand = "own" },
-  middle = { water = 0, holes = 16, turns_left = 0, deck = "hidden", discard = "open" },
+  middle = { water = 0, holes = 0, turns_left = 0, deck = "hidden", discard = "open" },
   decisions = { play = {}, use = { "bail", "mend" }, supply = {} },
   events = { "sank", "ran out of time" },
 
@@ -33,7 +33,7 @@ return {
   play = function(players, middle)
     shuffle(middle.deck)
     for _, player in ipairs(players) do draw(middle.deck, player.hand, rules.hand_size) end
-    middle.holes = middle.holes + 2 * rules.difficulty
+    middle.holes = 18 + 3 * rules.difficulty
 
     -- The game has as many turns at any table size, so that more players don't make it easier.
     for number = 1, rules.turns do
