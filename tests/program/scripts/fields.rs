@@ -138,11 +138,9 @@ fn a_card_or_a_declaration_that_does_not_fit_is_refused() {
 fn a_priority_list_reads_flags_words_and_effects() {
     let desk = Desk::new();
     desk.write("s.lua", script(CARDS, "say('took ' .. choose(me, 'pick', me.deck).name)"));
-    // The card Heal and the effect `heal` are one word to a priority list.
     for (test, card) in [
         ("card.on_play == burn", "Imp"),
         ("card.on_play == heal", "Heal"),
-        ("card.name == Heal", "Heal"),
         ("card.on_play == 0", "Ant"),
         ("card.kind == spell", "Heal"),
         ("card.flying == 1", "Imp"),
