@@ -64,7 +64,6 @@ return {
   decisions = { play = { "done" }, target = {}, attack = { "player", "wait" } },
 
   play = function(me, foe)
-    assert(#me.deck > 0, "this game's cards are in a sheet, so name its scenario (.toml) in place of the script")
     for _, player in ipairs({ me, foe }) do
       shuffle(player.deck)
       draw(player.deck, player.hand, rules.opening_hand)

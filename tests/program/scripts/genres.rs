@@ -37,7 +37,10 @@ fn a_genre_with_a_sheet_writes_three_files_or_none() {
 
     desk.ok("new script \"games/Bo's duel.lua\" --like creatures");
     desk.ok(&format!("run \"games/Bo's duel.toml\" {AT_RANDOM}"));
-    desk.refused(&format!("run \"games/Bo's duel.lua\" {AT_RANDOM}"), &["name its scenario"]);
+    desk.refused(
+        &format!("run \"games/Bo's duel.lua\" {AT_RANDOM}"),
+        &["run the scenario that names the sheet"],
+    );
 }
 
 #[test]

@@ -66,7 +66,10 @@ impl Linter<'_> {
         let text = unknown.find(|text| must_exist || cards().any(|card| is_a_typo_for(text, card)))?;
         let near = suggestion(text, cards());
         let stop = if near.ends_with('?') { "" } else { "." };
-        let remedy = format!("{near}{stop} A card that only `create` makes is listed with copies = 0");
+        let remedy = match self.cards.len() {
+            0 => "the script has no `cards`. If they are in a sheet, run the scenario that names the sheet, or add --set cards=SHEET".to_owned(),
+            _ => format!("{near}{stop} A card that only `create` makes is listed with copies = 0"),
+        };
         Some(Lint::new(name, format!("there is no card `{text}` to create"), remedy))
     }
 

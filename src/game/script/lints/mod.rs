@@ -169,7 +169,10 @@ impl<'a> Linter<'a> {
             Kind::Variable(variable) if self.tree.variables[variable].is_parameter => {
                 let is_of_the_game = |value: &Value| {
                     value.is_declared()
-                        || matches!(value, Value::Card | Value::Player | Value::Chosen(_) | Value::Nil)
+                        || matches!(
+                            value,
+                            Value::Card | Value::Player | Value::Players | Value::Chosen(_) | Value::Nil
+                        )
                 };
                 self.tree.variables[variable].assignments > 0 || !values.iter().all(is_of_the_game)
             }

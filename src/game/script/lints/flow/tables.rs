@@ -3,6 +3,7 @@
 use super::{Flow, Slot, Type, Value, Values};
 use crate::game::Seat;
 use crate::game::script::declaration::cards::COPIES;
+use crate::game::script::declaration::players::PLAYERS;
 use crate::game::script::declaration::rules::{DECK_SIZE, MAX_TURNS};
 use crate::game::script::syntax::Id;
 use crate::input;
@@ -100,7 +101,7 @@ impl<'a> Flow<'a> {
         match self.declared.rules.get(name).map(|default| &default.value) {
             _ if name == DECK_SIZE => vec![Value::Nil, Value::Number],
             _ if name == MAX_TURNS => vec![Value::Counter],
-            _ if name == "players" && self.declared.players.is_listed => vec![Value::Counter],
+            _ if name == PLAYERS && self.declared.players.is_listed => vec![Value::Counter],
             Some(input::Value::Flag(_)) => vec![Value::Flag(false), Value::Flag(true)],
             Some(input::Value::Text(_)) => vec![Value::Text],
             Some(_) => vec![Value::Counter],
