@@ -8,7 +8,7 @@ return {
 
   -- To compare the difficulties: --set sweep.rules.difficulty=1..3
   -- The win rate that you are aiming for is 50%, unless you give another: --set par=0.7
-  rules = { difficulty = 2, turns = 12, hand_size = 3, sinks_at = 12 },
+  rules = { difficulty = 2, hand_size = 3, holes = 13, sinks_at = 20 },
 
   -- What a card can have, each with its default. `supplies` lets a player of your choice draw that many cards.
   fields = { bails = 0, mends = 0, supplies = 0 },
@@ -25,22 +25,18 @@ return {
 
   -- Partners don't see each other's hands.
   player = { hand = "own" },
-  middle = { water = 0, holes = 0, turns_left = 0, deck = "hidden", discard = "open" },
+  middle = { water = 0, holes = 0, deck = "hidden", discard = "open" },
   decisions = { play = {}, use = { "bail", "mend" }, supply = {} },
-  events = { "sank", "ran out of time" },
 
   -- `players` is in turn order. The game returns true if they win.
   play = function(players, middle)
     shuffle(middle.deck)
     for _, player in ipairs(players) do draw(middle.deck, player.hand, rules.hand_size) end
-    middle.holes = 18 + 3 * rules.difficulty
+    middle.holes = rules.holes
 
-    -- The game has as many turns at any table size, so that more players don't make it easier.
-    for number = 1, rules.turns do
-      local me = players[(number - 1) % #players + 1]
-      turn()
-      middle.turns_left = rules.turns - number
-
+    -- Water comes in after every turn, so that more players don't make the game easier.
+    while true do
+      local me = players[(turn() - 1) % #players + 1]
       local card = choose(me, "play", me.hand)
       if card then
         move(card, me.hand, middle.discard)
@@ -55,13 +51,8 @@ return {
       end
       draw(middle.deck, me.hand, 1)
 
-      middle.water = middle.water + roll(5)
-      if middle.water >= rules.sinks_at then
-        count(me, "sank")
-        return false
-      end
+      middle.water = middle.water + roll(6) + rules.difficulty
+      if middle.water >= rules.sinks_at then return false end
     end
-    count(players[1], "ran out of time")
-    return false
   end,
 }
