@@ -113,6 +113,12 @@ pub trait Game: Clone + Send + Sync + 'static {
         seat as usize
     }
 
+    /// The seat that goes first in a game that [`Self::start`] was asked to begin with `asked`. Only a recorded game
+    /// has a first player of its own.
+    fn first_seat(_state: &Self::State, asked: Seat) -> Seat {
+        asked
+    }
+
     /// The lines that describe the starting position in a replay.
     fn narrate_start(_setup: &Self::Setup, _state: &Self::State, _names: SeatNames) -> Vec<String> {
         Vec::new()

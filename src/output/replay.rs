@@ -48,7 +48,7 @@ fn players(replay: &Replay) -> String {
     match spec.points[matchup.point].table {
         Some(table) if table.is_cooperative => format!("{a}, with {}", counted(table.players, "player")),
         Some(table) => {
-            let seat = spec.starter.place_of_side_a(replay.game, table.players) + 1;
+            let seat = replay.transcript.place_of_side_a + 1;
             let others = if matchup.sides[0] == matchup.sides[1] { "the field" } else { &b };
             format!("{a} in seat {seat} of {}, against {others}", table.players)
         }

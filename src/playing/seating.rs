@@ -168,7 +168,7 @@ impl<'a, G: Game> TypedMatchup<'a, G> {
         let table = self.table();
         let side = |seat| self.sides[G::side_in(state, seat)].name;
         let mut names = BySeat::<String>::default();
-        for (seat, place) in table.in_turn_order(self.first_seat(game)).zip(1..) {
+        for (seat, place) in table.in_turn_order(G::first_seat(state, self.first_seat(game))).zip(1..) {
             let is_shared = table.seats().any(|other| other != seat && side(other) == side(seat));
             names[seat] = if is_shared { format!("{} {place}", side(seat)) } else { side(seat).to_owned() };
         }
@@ -178,7 +178,8 @@ impl<'a, G: Game> TypedMatchup<'a, G> {
     /// How the game with this number ended, given its last state.
     pub(super) fn ending(&self, game: u64, end: &G::State, outcome: Outcome) -> Ending {
         let table = self.table();
-        let in_turn_order = table.in_turn_order(self.first_seat(game));
+        let first = G::first_seat(end, self.first_seat(game));
+        let in_turn_order = table.in_turn_order(first);
         let record = || {
             let (names, winners) = (self.player_names(game, end), winners(table, outcome));
             let side = |seat| self.sides[G::side_in(end, seat)].name.to_owned();
@@ -187,7 +188,7 @@ impl<'a, G: Game> TypedMatchup<'a, G> {
                 sides: in_turn_order.clone().map(side).collect(),
                 players: in_turn_order.clone().map(|seat| names[seat].clone()).collect(),
                 winners: places.filter(|(_, seat)| winners.contains(*seat)).map(|(place, _)| place).collect(),
-                place_of_side_a: self.starter.place_of_side_a(game, table.players),
+                place_of_side_a: table.places_after(first, Seat::A),
                 score_of_side_a: result_in(Seat::A, table, outcome).score(),
             }
         };

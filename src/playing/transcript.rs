@@ -10,6 +10,8 @@ use crate::strategy::{ChosenMove, Reason, SeatedPlayer};
 /// One whole game in words.
 pub struct Transcript {
     pub starter: MatchupSide,
+    /// Side a's place in turn order, where 0 goes first.
+    pub place_of_side_a: usize,
     /// The lines that describe the starting position.
     pub opening: Vec<String>,
     pub entries: Vec<TranscriptEntry>,
@@ -63,7 +65,7 @@ impl<G: Game> TypedMatchup<'_, G> {
         let sides: Vec<_> = self.table().seats().map(|seat| &self.sides[G::side_in(&state, seat)]).collect();
         let mut host = NarratingHost {
             matchup: self,
-            first: self.first_seat(game),
+            first: G::first_seat(&state, self.first_seat(game)),
             seated: self.seat_everyone(&state),
             reasons: sides.iter().map(|side| side.player.strategy.reasons(self.game)).collect(),
             sides,
@@ -76,6 +78,7 @@ impl<G: Game> TypedMatchup<'_, G> {
         let outcome = self.play_to_the_end(&mut state, &mut host);
         Transcript {
             starter: self.side_credited_for(host.first),
+            place_of_side_a: self.table().places_after(host.first, Seat::A),
             opening,
             entries: host.entries,
             ending: outcome.map(|outcome| self.ending(game, &state, outcome)),

@@ -19,7 +19,13 @@ impl Scenario {
         let Some(adjusted) = adjusted_sides(user_keys, &*game).filter(|_| has_cards && game.deals()) else {
             return Self::read(keys, library);
         };
-        let dealt = generated_keys(game.sides_to_rate(&keys, &mut library)?, &keys.at)?;
+        let dealt = match game.sides_to_rate(&keys, &mut library) {
+            // A script may have one side of its own, and no cards to deal.
+            Err(_) if !adjusted.is_empty() && game.about().conventions.user_wrote_the_rules => {
+                return Self::read(keys, library);
+            }
+            sides => generated_keys(sides?, &keys.at)?,
+        };
         let dealt = dealt.table("a scenario")?;
         if adjusted.iter().any(|side| dealt.get_path(&["sides", side]).is_none()) {
             return Self::read(keys, library);

@@ -59,6 +59,8 @@ pub fn resolve<G: GameConfig>(game: &G, keys: Node, library: Library) -> Result<
         lineups.push(Arc::new(lineup));
     }
 
+    tables::check_that_the_settings_are_alike(&spec, &keys)?;
+
     let Resolver { library, strategies, cards, cautions, first_two_sides, .. } = resolver;
     spec.strategies = strategies.specs.into_iter().collect();
     spec.compares_strategies = compares_strategies(&spec, &lineups);

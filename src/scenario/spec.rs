@@ -102,7 +102,7 @@ pub struct GameSpec {
     pub hopeless: Caution,
     /// A `--set` assignment to suggest where a matchup has too little chance.
     pub more_chance: String,
-    /// The fewest and the most players, where the rules let a scenario choose.
+    /// The fewest and the most players that a sweep can have, where the rules let a scenario choose.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub player_counts: Option<[usize; 2]>,
 }

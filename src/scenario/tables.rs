@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 
 use super::Scenario;
 use super::sides::SideDraft;
+use super::spec::{RunSpec, SweepPoint};
 use super::sweep::Sweep;
 use crate::error::Result;
 use crate::game::{GameConfig, MAX_SEATS, TableShape};
@@ -30,22 +31,40 @@ pub fn is_at_a_table<G: GameConfig>(game: &G, keys: &Node, sweep: &Sweep) -> Res
     }))
 }
 
-/// The fewest and the most players that the game's rules accept, unless they accept only one number.
+/// The fewest and the most players that one sweep can have, unless the game's rules leave no choice. A game for
+/// opponents may also have a solo game, which is left out, as it is cooperative.
 pub fn player_counts<G: GameConfig>(game: &G, keys: &Node) -> Option<[usize; 2]> {
-    let mut accepted = (1..=MAX_SEATS).filter(|&players| {
+    let table_for = |players: usize| {
         let mut rules = Table::default();
         rules.insert("players", keys.with_value(Value::Integer(players as i64)));
-        let rules = game.read_rules(&keys.with_value(Value::Table(rules)));
-        rules.is_ok_and(|rules| G::table_under(&rules).players == players)
-    });
-    Some([accepted.next()?, accepted.next_back()?])
+        let rules = game.read_rules(&keys.with_value(Value::Table(rules))).ok()?;
+        Some(G::table_under(&rules)).filter(|table| table.players == players)
+    };
+    let tables: Vec<TableShape> = (1..=MAX_SEATS).filter_map(table_for).collect();
+    let largest = tables.last().filter(|_| tables.len() > 1)?;
+    let smallest = tables.iter().find(|table| table.is_cooperative == largest.is_cooperative)?;
+    Some([smallest.players, largest.players])
+}
+
+/// Refuses a sweep that has both solo games and games between opponents, since no one answer fits both.
+pub fn check_that_the_settings_are_alike(spec: &RunSpec, keys: &Node) -> Result<()> {
+    let is_alike =
+        |point: &SweepPoint| point.table.is_some_and(|it| it.is_cooperative) == spec.is_cooperative();
+    if spec.points.iter().all(is_alike) {
+        return Ok(());
+    }
+    Err(keys
+        .at
+        .error("one player plays against the game and more play against each other, so one sweep can't have both")
+        .help(format!("sweep from 2 players up, and run the solo game with --set {PLAYERS}=1")))
 }
 
 /// Replaces the [`PLAIN_SIDES`] by one side, if they are the only sides and the scenario says nothing about either.
 /// Two would only play the same matchup twice.
 pub fn merge_plain_sides(scenario: &Fields, drafts: &mut IndexMap<String, SideDraft>) {
     let is_plain = |draft: &SideDraft| draft.keys.is_empty() && draft.changes.is_empty();
-    let names_a_side = ["against", "ask"].iter().any(|key| scenario.get(key).is_some());
+    let mut named = ["against", "ask"].into_iter().filter_map(|key| scenario.get(key));
+    let names_a_side = named.any(|side| side.label() != ONLY_SIDE);
     if drafts.keys().eq(PLAIN_SIDES) && drafts.values().all(is_plain) && !names_a_side {
         *drafts = IndexMap::from([(ONLY_SIDE.to_owned(), drafts[0].clone())]);
     }

@@ -5,7 +5,7 @@
 //! threads. A matchup never stops on a verdict, since repeated looks would often give a false one.
 
 use super::MatchupSide;
-use crate::stats::{Interval, Tally, Z95};
+use crate::stats::{Interval, ResultCounts, Tally, Z95};
 
 /// The first count above `games` at which precision is tested.
 pub fn next_test(games: u64) -> u64 {
@@ -20,12 +20,21 @@ pub fn next_test(games: u64) -> u64 {
 /// is then the spread between learned players, which more games don't narrow.
 const NEGLIGIBLE_NOISE_SHARE: f64 = 1.0 / 3.0;
 
-/// Half the width of the score's interval: first from sampling noise alone, and then with the spread between
-/// learned players. Both are 0 for games without chance, since more of those would tell nothing new.
+/// Half the width of side a's interval: first from sampling noise alone, and then with the spread between learned
+/// players. At a table, a seat's interval counts where it is wider. Both are 0 for games without chance, since more
+/// of those would tell nothing new.
 fn half_widths(tally: &Tally) -> [f64; 2] {
-    let score = |tally: &Tally| tally.sample(MatchupSide::A, tally.games).score(Z95);
-    let both = [score(tally), tally.estimate(Z95, score)];
-    both.map(|score| if tally.with_chance == 0 { 0.0 } else { score.map_or(1.0, Interval::half_width) })
+    if tally.with_chance == 0 {
+        return [0.0; 2];
+    }
+    let of = |results: &dyn Fn(&Tally) -> ResultCounts| {
+        let score = |tally: &Tally| results(tally).score(Z95);
+        [score(tally), tally.estimate(Z95, score)].map(|score| score.map_or(1.0, Interval::half_width))
+    };
+    let seats = 0..tally.table.as_ref().map_or(0, |table| table.seats.len());
+    let of_seats = seats.map(|place| of(&|tally| tally.results_of_seat(place)));
+    let of_side_a = of(&|tally| ResultCounts::of(tally, MatchupSide::A));
+    of_seats.fold(of_side_a, |widest, seat| [widest[0].max(seat[0]), widest[1].max(seat[1])])
 }
 
 /// Whether half the score's interval, with all of its noise, is within `precision`.

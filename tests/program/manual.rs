@@ -119,3 +119,9 @@ fn examples_in_the_feel_page_work() {
 fn examples_in_the_page_on_cards_in_a_script_work() {
     follow(&["docs/script-cards.md"]);
 }
+
+#[test]
+#[cfg_attr(not(unix), ignore = "needs a Unix shell")]
+fn examples_in_the_page_on_more_players_work() {
+    follow(&["docs/tables.md"]);
+}

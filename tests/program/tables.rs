@@ -239,8 +239,9 @@ fn events_are_counted_for_one_player_or_for_the_whole_team() {
 fn rate_finds_the_one_strong_card_at_any_table() {
     let desk = desk();
     for (script, players) in [("brawl.lua", 6), ("together.lua", 3)] {
-        let summary =
-            desk.ok(&format!("rate {script} {RANDOM} --set rules.players={players} --games 20000 --out o"));
+        // A list gives the second opinion, so that no expert has to train.
+        let flags = format!("{RANDOM} --set strategies.plain={{}} --set rules.players={players}");
+        let summary = desk.ok(&format!("rate {script} {flags} --games 60000 --out o"));
         desk.assert_numbers_are_in_csv(&summary);
         for card in desk.rows("o/ratings.csv") {
             let verdict = if card.text("card") == "Giant" { "overpowered" } else { "balanced" };
@@ -273,6 +274,18 @@ fn diff_says_which_seats_moved() {
 }
 
 #[test]
+fn a_game_that_fails_at_a_table_can_be_replayed() {
+    let desk = desk();
+    let failing = desk.read("truel.lua").replace("target.standing = 0", "error('boom')");
+    desk.write("failing.lua", failing);
+    let ran = desk.run(&format!("run failing.lua {RANDOM} --set starter=b --games 30"));
+    let replay = ran.err.lines().find_map(|line| line.split_once("evenhand replay ")).unwrap().1;
+    let replayed = desk.run(&format!("replay {}", replay.replace('\\', "/")));
+    says(&replayed.out, &["in seat 3 of 3", "player 1 starts"]);
+    replayed.failed(2, &["boom"]);
+}
+
+#[test]
 fn a_person_can_take_a_seat_at_a_table() {
     let out = desk().ok(&format!("play truel.lua {RANDOM} --game 1"));
     says(&out, &["in seat 2 of 3", "player 1"]);
@@ -283,6 +296,8 @@ fn what_needs_two_opponents_is_refused_with_the_reason() {
     let desk = desk();
     desk.refused("meta brawl.lua --set rules.players=4", &["`meta` needs two opponents", "rules.players=2"]);
     desk.refused("feel summit.lua", &["`feel` needs two opponents", "cooperative"]);
+    desk.write("mixed.lua", BRAWL.replace("{ 2, 6 }", "{ 1, 6 }"));
+    desk.refused("run mixed.lua --set sweep.rules.players=1..3", &["one sweep can't have both"]);
     desk.refused("cross-check truel.lua", &["all players are alike"]);
     desk.refused("run factions.toml --set sides.plain.strategy=exploiter", &["exploiter", "`against`"]);
 }

@@ -56,6 +56,10 @@ impl Game for Script {
         setup.rules.table
     }
 
+    fn first_seat(state: &State, _: Seat) -> Seat {
+        state.opening.first_player
+    }
+
     fn side_in(state: &State, seat: Seat) -> usize {
         state.opening.sides[seat]
     }

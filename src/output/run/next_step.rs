@@ -34,7 +34,8 @@ fn try_every_player_count(results: &Results) -> Option<NextStep> {
     let is_chosen = !run.scenario["rules"]["players"].is_null()
         || run.spec.axes.iter().any(|axis| axis == PLAYERS || axis == "rules");
     let arguments = run.with_set(&format!("sweep.{PLAYERS}={fewest}..{most}")).filter(|_| !is_chosen)?;
-    let purpose = format!("That was with {}. To try every player count:", counted(fewest, "player"));
+    let players = run.spec.points[0].table.map_or(2, |table| table.players);
+    let purpose = format!("That was with {}. To try every player count:", counted(players, "player"));
     Some(NextStep::run(purpose, command("run", &arguments)))
 }
 

@@ -7,7 +7,7 @@ use super::sides::{point_label, with_margin_of_error};
 use super::table::{abridged, cells, symbol, tolerance_in_points, widest, with_verdicts};
 use crate::output::answer::chart::{Dot, Unit, dot_plot, series_of};
 use crate::output::answer::{Figure, TextTable, section, truncation_note};
-use crate::output::format::{capitalised, percent, points, shorten_distinctly};
+use crate::output::format::{SCREEN_WIDTH, capitalised, percent, points, shorten_distinctly};
 use crate::output::verdict::Subject;
 use crate::playing::Starter;
 use crate::results::{Results, SEAT_NAMES};
@@ -15,6 +15,8 @@ use crate::scenario::{PLAYERS, RunSpec};
 use crate::stats::{SideStanding, Verdict};
 use crate::wording::{listed, thousands};
 
+/// The most that a column of win rates takes, with its mark and the gap before it.
+const COLUMN_WIDTH: usize = 11;
 /// The most settings that the page draws.
 const MAX_GROUPS: usize = 36;
 /// The most settings that a sentence names one by one.
@@ -92,16 +94,17 @@ fn clause(results: &Results, verdict: Verdict) -> Option<String> {
 
 /// The clauses that describe the seats, the most important first.
 fn clauses(results: &Results) -> Vec<String> {
-    let verdicts = [Verdict::Overpowered, Verdict::Underpowered, Verdict::Stalled, Verdict::Unclear];
-    let mut clauses: Vec<String> =
-        verdicts.into_iter().filter_map(|verdict| clause(results, verdict)).collect();
+    let is_any_unfair = results.seat_standings().any(|(_, seat)| seat.verdict.is_unbalanced());
+    // Beside an unfair seat, the close calls are left to the table.
+    let verdicts = [Verdict::Overpowered, Verdict::Underpowered, Verdict::Stalled]
+        .into_iter()
+        .chain((!is_any_unfair).then_some(Verdict::Unclear));
+    let mut clauses: Vec<String> = verdicts.filter_map(|verdict| clause(results, verdict)).collect();
     let fair = fair_settings(results);
     if !fair.is_empty() {
         clauses.push(format!("every seat is fair{}", in_settings(results, &fair)));
     }
-    if fair.len() < results.points.len()
-        && !results.seat_standings().any(|(_, seat)| seat.verdict.is_unbalanced())
-    {
+    if fair.len() < results.points.len() && !is_any_unfair {
         clauses.insert(0, "no seat is clearly favoured".to_owned());
     }
     clauses
@@ -170,8 +173,9 @@ fn row_for_each_setting(
         }
     };
     let labels: Vec<String> = (0..spec.points.len()).map(label).collect();
-    let short = shorten_distinctly(labels.iter().map(String::as_str), 36);
     let most_seats = spec.points.iter().map(|point| point.judged_seats()).max().unwrap_or(0);
+    let short =
+        shorten_distinctly(labels.iter().map(String::as_str), SCREEN_WIDTH - COLUMN_WIDTH * (most_seats + 1));
     let row = |&point: &usize| {
         let seats = &results.seats()[point].standings;
         let mut row = vec![short[labels[point].as_str()].clone()];

@@ -230,6 +230,8 @@ impl<G: GameConfig> TrainingPlanner<G> {
         opponents: TrainingOpponents<G>,
     ) -> Result<Arc<Learner<G>>> {
         let game = self.game.clone();
+        // There is nothing to learn in a game without choices.
+        let games = if game.description().decisions.is_empty() { 1 } else { games };
         let starters = [0, 1].map(|number| self.starter.first_seat(number));
         let rules = point_sides.rules.clone();
         let sides = point_sides.sides.to_vec();

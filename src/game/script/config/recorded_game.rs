@@ -42,6 +42,10 @@ impl Setup {
         keys.insert("rules", Node::new_table(rules, at));
         for (number, side) in self.sides.iter().enumerate() {
             let is_a_twin = number > 0 && side.name == self.sides[0].name;
+            if is_a_twin && self.rules.table != TableShape::DUEL {
+                // A single side is its own field.
+                continue;
+            }
             let name = format!("{}{}", side.name, if is_a_twin { " again" } else { "" });
             let mut set = |key: &str, value| keys.set(&["sides", &name, key], value);
             let changes = side.changes_from(&Side::standard(&self.script, &self.cards));
