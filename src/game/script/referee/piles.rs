@@ -162,8 +162,10 @@ impl Referee<'_> {
         to: List,
         is_a_draw: bool,
     ) -> CallResult<()> {
-        stack.remove(from.handle, place, cards.len());
-        self.tables.append(stack, to.handle, cards);
+        stack.raw.allocating(|| {
+            stack.remove(from.handle, place, cards.len());
+            self.tables.append(stack, to.handle, cards);
+        });
         self.note_change(from);
         self.note_change(to);
         for &card in cards {

@@ -4,7 +4,6 @@ use super::absent_host::AbsentHost;
 use super::state::State;
 use super::tables::{Tables, cache};
 use super::{Referee, repeatability};
-use crate::error::ErrorKind;
 use crate::game::script::declaration::script::Script;
 use crate::game::script::sandbox::meter::Interruption;
 use crate::game::script::table::setup::Setup;
@@ -31,9 +30,10 @@ pub fn play(setup: &Setup, state: &mut State, host: &mut dyn Host<Script>) -> Ha
             _ => error,
         },
         Err(stop) => match stop.into_error() {
-            error if error.place().is_some() && error.kind() == ErrorKind::ScriptLimit => error,
+            // Lua's messages that begin in this way name a variable, which may be one of the rewritten text's.
+            error if error.place().is_some() && !error.cause().starts_with("attempt to") => error,
             error => match traced(setup, state) {
-                Some(Interruption::Error(placed)) => placed,
+                Some(Interruption::Error(placed)) if placed.kind() == error.kind() => placed,
                 _ => error,
             },
         },

@@ -1,9 +1,9 @@
 -- The sandbox's `ipairs`, `pairs`, `next` and `table` functions. They differ from Lua's own in three ways: a loop over
 -- cards survives moving them, keys come in a fixed order, and the loops are written in Lua so that their steps count.
 local host, base, tables = ...
-local refuse, rank_of, contents, written = host.refuse, host.rank_of, host.contents, host.written
+local refuse, rank_of, contents, written = host.refuse, host.rank_of, host.contents, host.note_write
 local begin_sort, end_sort = host.begin_sort, host.end_sort
-local type, rawget, select, number_type, sort = type, rawget, select, math.type, table.sort
+local type, rawget, select, getmetatable, number_type, sort = type, rawget, select, getmetatable, math.type, table.sort
 local next_item = ipairs({})
 
 -- Lua's own sort picks its pivots by the clock in longer lists.
@@ -20,7 +20,8 @@ local function expect_rounds(rounds)
   if rounds > 64 then host.count_rounds(rounds) end
 end
 
-base.ipairs = host.ipairs
+local items = host.items
+function base.ipairs(list) return next_item, items(list), 0 end
 
 -- Runs a loop whose body uses its counter as a position, as in `table.remove(hand, i)`. The counter is then where the
 -- card lies now, and a card that has left the list is passed over. `syntax/loops.rs` finds such loops.
@@ -125,7 +126,8 @@ local function merge_sort(list, first, last, is_before)
 end
 
 function tables.sort(list, is_before)
-  check_table(list, "table.sort")
+  if type(list) ~= "table" then check_table(list, "table.sort") end
+  if #list < 2 then return end
   begin_sort(list)
   if getmetatable(list) == nil and #list <= LONGEST_PLAIN_SORT then
     sort(list, is_before)
@@ -152,22 +154,19 @@ local function key_is_before(one, other)
 end
 
 local function keys_of(value)
-  local keys, is_in_order = {}, not contents[value]
-  for key in next, value do
+  local keys, is_in_order = {}, true
+  for key in next, contents[value] or value do
     keys[#keys + 1] = key
     is_in_order = is_in_order and key == #keys
   end
   expect_rounds(#keys)
   if is_in_order then return keys end
-  for key in next, contents[value] or {} do keys[#keys + 1] = key end
   table.sort(keys, key_is_before)
   return keys
 end
 
 local function value_at(value, key)
-  local held = rawget(value, key)
-  if held == nil and contents[value] then return rawget(contents[value], key) end
-  return held
+  return rawget(contents[value] or value, key)
 end
 
 function base.rawget(value, key)

@@ -130,7 +130,7 @@ impl Meter {
         self.clock.begin_turn();
         if self.hook.get() == Hook::ThisTurn {
             self.hook.set(Hook::Off);
-            lua.remove_hook();
+            lua.remove_global_hook();
         }
     }
 
@@ -164,7 +164,7 @@ impl Meter {
         self.hook.set(hook);
         let triggers = HookTriggers::new().every_nth_instruction(STEPS_PER_HOOK);
         let meter = self.clone();
-        lua.set_hook(
+        lua.set_global_hook(
             if hook == Hook::Tracing { triggers.every_line() } else { triggers },
             move |lua, frame| {
                 if frame.event() != DebugEvent::Line {

@@ -16,7 +16,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use mlua::chunk::ChunkMode;
-use mlua::{Function, Lua, LuaOptions, StdLib, Table, Value};
+use mlua::{Function, IntoLua, Lua, LuaOptions, StdLib, Table, Value};
 
 use super::syntax::Code;
 use crate::error::Error;
@@ -32,10 +32,12 @@ pub struct Sandbox {
     pub raw: Rc<RawLua>,
     pub meter: Rc<Meter>,
     pub pieces: Rc<Pieces>,
-    /// Whether the script reports its writes to a pile. If not, any pile may change at any time.
+    /// Whether the script reports its writes. If not, any pile may change at any time.
     pub reports_writes: bool,
-    /// For each card, player and the middle, the table that holds its keys behind `__index`.
-    pub contents: Table,
+    /// For each guard that the script holds, the table behind it. See [`Self::guard`].
+    contents: Table,
+    /// For each guarded table that the script holds, its guard.
+    guards: Table,
     /// The compiled script, for [`Self::load_game`].
     pub script: Function,
     /// The function in `sandbox.lua` that runs the script's top level with fresh globals.
@@ -46,13 +48,14 @@ pub struct Sandbox {
 
 impl Sandbox {
     /// Compiles the script in a fresh state. A traced state is slower, but runs the script as it is written, and
-    /// always knows which line is running, even when memory runs out.
-    pub fn new(code: &Arc<Code>, is_traced: bool) -> Result<Self, Error> {
+    /// always knows which line is running, even when memory runs out. Any other state reports the script's writes
+    /// under the `watched` keys, if it can.
+    pub fn new(code: &Arc<Code>, is_traced: bool, watched: &[&str]) -> Result<Self, Error> {
         let meter = Rc::new(Meter::new(code.source.clone()));
-        Self::with(code, meter.clone(), is_traced).map_err(|error| meter.reword(&error))
+        Self::with(code, meter.clone(), is_traced, watched).map_err(|error| meter.reword(&error))
     }
 
-    fn with(code: &Arc<Code>, meter: Rc<Meter>, is_traced: bool) -> mlua::Result<Self> {
+    fn with(code: &Arc<Code>, meter: Rc<Meter>, is_traced: bool, watched: &[&str]) -> mlua::Result<Self> {
         let lua = Lua::new_with(StdLib::STRING | StdLib::TABLE | StdLib::MATH, LuaOptions::new())?;
         let raw = RawLua::new(lua, limits::SCRIPT_BYTES as usize)?;
         let lua = &raw.lua;
@@ -61,7 +64,9 @@ impl Sandbox {
         pieces.add_functions(&host, &raw, &meter)?;
         let contents = lua.create_table()?;
         host.set("calls", calls::table(&raw, &meter)?)?;
+        let guards = lua.create_table()?;
         host.set("contents", &contents)?;
+        host.set("guards", &guards)?;
         for (name, text) in
             [("add_lists", include_str!("lists.lua")), ("add_patterns", include_str!("patterns.lua"))]
         {
@@ -78,7 +83,7 @@ impl Sandbox {
         compile(&format!("local _ENV = ...; {text}"))?;
         let functions = calls::names().chain(["ipairs", "pairs", "string", "table", "math"]);
         // The longer text can pass one of Lua's limits, such as that on local variables.
-        let reporting = code.syntax().reporting_text(text, functions).filter(|_| !is_traced);
+        let reporting = code.syntax().reporting_text(text, functions, watched).filter(|_| !is_traced);
         let reporting = reporting.and_then(|text| compile(&text).ok());
         let reports_writes = reporting.is_some();
         let script = match reporting {
@@ -88,7 +93,27 @@ impl Sandbox {
                 compile(&code.syntax().plain_text(text))?
             }
         };
-        Ok(Self { raw, meter, pieces, reports_writes, contents, script, load_game, evaluate_facts })
+        Ok(Self { raw, meter, pieces, reports_writes, contents, guards, script, load_game, evaluate_facts })
+    }
+
+    /// Protects a table with a **guard**: an empty table that shows it through `__index`, and passes each assignment to
+    /// `write`. Returns the table to give to the script. That is the guard, unless the script reports its writes and so
+    /// can use the guard for those alone, which is faster.
+    pub fn guard(&self, table: &Table, write: &Function) -> mlua::Result<Table> {
+        let guard = self.raw.lua.create_table()?;
+        guard.set_metatable(Some(self.locked_metatable(table, write)?))?;
+        if self.reports_writes {
+            self.guards.raw_set(table, guard).map(|()| table.clone())
+        } else {
+            self.contents.raw_set(&guard, table).map(|()| guard)
+        }
+    }
+
+    /// A metatable that a script can neither see nor replace.
+    pub fn locked_metatable(&self, index: impl IntoLua, new_index: &Function) -> mlua::Result<Table> {
+        let metatable = self.raw.lua.create_table_from([("__newindex", new_index)])?;
+        metatable.raw_set("__index", index)?;
+        metatable.raw_set("__metatable", false).map(|()| metatable)
     }
 
     /// Runs `action`, which calls into the script, with a fresh meter. An error is never an

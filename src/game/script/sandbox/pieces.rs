@@ -110,10 +110,10 @@ impl Pieces {
             host.set(name, calls::function(raw, meter, move |stack| body(&pieces, stack))?)
         };
         add("rank_of", Self::rank_of)?;
-        add("written", Self::written)?;
+        add("note_write", Self::note_write)?;
         add("begin_sort", Self::begin_sort)?;
         add("end_sort", Self::end_sort)?;
-        host.set("ipairs", self.ipairs(raw, meter)?)
+        host.set("items", self.items(raw, meter)?)
     }
 
     /// Gives a number that puts the players, the middle and the cards in a fixed order, as the keys of a table. Only
@@ -129,7 +129,7 @@ impl Pieces {
     }
 
     /// Hears that the script is about to write to a table, and gives the table back.
-    fn written(&self, stack: &Stack) -> Result<(), Interruption> {
+    fn note_write(&self, stack: &Stack) -> Result<(), Interruption> {
         if self.pile(stack.peek(LIST)).is_some() {
             self.has_edited_piles.set(true);
         }
@@ -153,17 +153,16 @@ impl Pieces {
         Ok(())
     }
 
-    /// The sandbox's `ipairs`. Lua's own goes by position, so it skips a card whenever an earlier one is taken out.
-    /// This one goes through a copy of a list of cards.
-    fn ipairs(self: &Rc<Self>, raw: &Rc<RawLua>, meter: &Rc<Meter>) -> mlua::Result<Function> {
+    /// The function that gives the list for `ipairs` to go through. A loop by position skips a card whenever an earlier
+    /// one is taken out, so a list of cards is copied.
+    fn items(self: &Rc<Self>, raw: &Rc<RawLua>, meter: &Rc<Meter>) -> mlua::Result<Function> {
         // A list of the script's own may be a queue that grows as it is worked through, so its copy goes on with the list.
-        let parts = "return ipairs({}), { __index = function(copy, place) return copy[0][place] end }";
-        let (step, goes_on): (Function, Table) = raw.lua.load(parts).set_name("=sandbox").eval()?;
-        let (step, goes_on, scratch) = (raw.keep(step)?, raw.keep(goes_on)?, raw.keep(false)?);
+        let metatable = "return { __index = function(copy, place) return copy[0][place] end }";
+        let goes_on: Table = raw.lua.load(metatable).set_name("=sandbox").eval()?;
+        let (goes_on, scratch) = (raw.keep(goes_on)?, raw.keep(false)?);
         let pieces = self.clone();
         calls::function(raw, meter, move |stack| {
             let list = stack.peek(LIST);
-            stack.give(step);
             if let Some(pile) = pieces.pile(list) {
                 let pile = &mut pieces.piles.borrow_mut()[pile];
                 if !pile.is_copy_current || pieces.may_have_changed() {
@@ -185,7 +184,6 @@ impl Pieces {
             } else {
                 stack.give(LIST);
             }
-            stack.give(Operand::Integer(0));
             Ok(())
         })
     }

@@ -88,6 +88,7 @@ pub struct RawLua {
     pub lua: Lua,
     state: *mut ffi::lua_State,
     memory_limit: usize,
+    is_limit_lifted: Cell<bool>,
     /// Whether a raw call has taken the state past its memory limit, counting garbage.
     may_be_full: Cell<bool>,
     kept: RefCell<Vec<RegistryKey>>,
@@ -124,6 +125,7 @@ impl RawLua {
             lua,
             state,
             memory_limit,
+            is_limit_lifted: Cell::default(),
             may_be_full: Cell::default(),
             kept: RefCell::default(),
             panic: RefCell::default(),
@@ -189,12 +191,17 @@ impl RawLua {
     }
 
     /// Runs calls that may allocate. With the limit lifted, they can't raise a memory error.
+    /// Wrapping several methods in this saves lifting the limit for each.
     #[inline]
-    fn allocating<T>(&self, calls: impl FnOnce() -> T) -> T {
+    pub fn allocating<T>(&self, calls: impl FnOnce() -> T) -> T {
+        if self.is_limit_lifted.replace(true) {
+            return calls();
+        }
         let limit = |bytes| self.lua.set_memory_limit(bytes).expect("mlua allocates for this state");
         limit(0);
         let result = calls();
         limit(self.memory_limit);
+        self.is_limit_lifted.set(false);
         self.may_be_full.set(self.may_be_full.get() | (self.lua.used_memory() > self.memory_limit));
         result
     }
@@ -402,7 +409,11 @@ impl Stack<'_> {
     pub fn copy_list(&self, slot: Kept, list: Handle, metatable: Option<Kept>) {
         self.change_table(list, |list| unsafe {
             let length = ffi::lua_rawlen(self.state, list);
-            ffi::lua_createtable(self.state, length.min(u16::MAX.into()) as c_int, 0);
+            ffi::lua_createtable(
+                self.state,
+                length.min(u16::MAX.into()) as c_int,
+                metatable.is_some().into(),
+            );
             for place in 1..=length as i64 {
                 // A list with gaps can claim nearly any length.
                 let is_a_gap = ffi::lua_rawgeti(self.state, list, place) == ffi::LUA_TNIL;

@@ -22,7 +22,7 @@ const MAX_VALUES: usize = 200_000;
 pub fn returned_by(code: &Arc<Code>) -> Result<Node> {
     let source = &code.source;
     let whole = Place::whole(&source.name);
-    let sandbox = Sandbox::new(code, true).map_err(|error| error.at(&whole))?;
+    let sandbox = Sandbox::new(code, true, &[]).map_err(|error| error.at(&whole))?;
     let returned = match sandbox.run(|| Ok(sandbox.load_game.call(&sandbox.script)?)) {
         Ok(returned @ LuaValue::Table(_)) => returned,
         Err(Interruption::Error(error)) => return Err(error.at(&whole)),

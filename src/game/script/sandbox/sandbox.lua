@@ -37,7 +37,7 @@ end
 
 function base.tostring(value)
   local sort, metatable = type(value), getmetatable(value)
-  if rank_of(value) then return rawget(value, "name") or rawget(contents[value], "name") or "middle" end
+  if rank_of(value) then return rawget(contents[value] or value, "name") or "middle" end
   local has_its_own = type(metatable) == "table" and rawget(metatable, "__tostring")
   if (sort == "table" or sort == "function" or sort == "userdata") and not has_its_own then return sort end
   return tostring(value)
@@ -97,6 +97,10 @@ local of_tables, of_maths = falling_back_on(tables), falling_back_on(maths)
 local of_texts = getmetatable("")
 of_texts.__metatable = false
 
+-- The table that takes an assignment that the script reports.
+local guards, note_write = host.guards, host.note_write
+local function written(value) return guards[value] or note_write(value) end
+
 -- Runs the script afresh, so that no variable outlives a game. Its own table of rules gets the values in force.
 local function load_game(script, rules, of_rules)
   local globals = {
@@ -105,7 +109,7 @@ local function load_game(script, rules, of_rules)
     math = setmetatable({}, of_maths),
   }
   globals._G, of_texts.__index = globals, globals.string
-  local game = script(setmetatable(globals, of_globals), host.count_rounds, host.written)
+  local game = script(setmetatable(globals, of_globals), host.count_rounds, written, host.items)
   if rules then
     local in_force = game.rules or {}
     for key, value in next, rules do in_force[key] = value end

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use full_moon::ast::{self, Ast, BinOp, UnOp};
 use full_moon::tokenizer::{Symbol, TokenReference, TokenType};
 
-use super::tree::{Expression, Function, Variable};
+use super::tree::{Expression, ForInLoop, Function, Variable};
 use super::{Comparison, Condition, Id, Kind, Operator, Span, Statement, Tree, span_of};
 
 /// Returns `None` if the script has a form that is not plain Lua 5.4.
@@ -167,6 +167,16 @@ impl Lowering {
                 for &variable in &inner.locals[inner.locals.len() - targets.len()..] {
                     inner.tree.variables[variable].assignments += 1;
                 }
+                let (header, end) = (
+                    between(statement.for_token(), statement.do_token()),
+                    span_of(statement.end_token()).end,
+                );
+                inner.tree.for_in_loops.push(ForInLoop {
+                    targets: targets.clone(),
+                    values: values.clone(),
+                    header,
+                    end,
+                });
                 inner.tree.statements.push(Statement::ForIn { targets, values });
                 inner.block(statement.block())
             })?,
@@ -204,10 +214,10 @@ impl Lowering {
         is_method: bool,
     ) -> Option<Id> {
         let number = self.tree.functions.len();
-        self.tree.rounds.push(span_of(body.parameters_parentheses().tokens().1).end);
         let outer = std::mem::replace(&mut self.function, number);
         self.scoped(|inner| {
-            let mut function = Function::default();
+            let body_start = span_of(body.parameters_parentheses().tokens().1).end;
+            let mut function = Function { body_start, ..Function::default() };
             if is_method {
                 function.parameters.push(inner.declare("self".to_owned(), true));
             }
@@ -360,6 +370,7 @@ impl Lowering {
             }
             _ => return None,
         };
+        self.tree.functions[self.function].has_calls = true;
         let arguments = receiver.into_iter().chain(written).collect();
         Some(
             self.add(Kind::Call { callee, arguments }, self.tree.span(callee).start..span_of(last_token).end),
@@ -367,13 +378,12 @@ impl Lowering {
     }
 }
 
-/// The byte at which the body of a loop or a `goto` begins.
+/// The byte at which a `goto` begins, or the body of any loop but `for ... in`.
 fn start_of_a_round(statement: &ast::Stmt) -> Option<usize> {
     Some(match statement {
         ast::Stmt::While(statement) => span_of(statement.do_token()).end,
         ast::Stmt::Repeat(statement) => span_of(statement.repeat_token()).end,
         ast::Stmt::NumericFor(statement) => span_of(statement.do_token()).end,
-        ast::Stmt::GenericFor(statement) => span_of(statement.do_token()).end,
         ast::Stmt::Goto(statement) => span_of(statement.goto_token()).start,
         _ => return None,
     })

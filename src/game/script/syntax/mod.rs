@@ -4,10 +4,12 @@
 //! value was written, which names the script uses, and what its tests look like, for the lints.
 
 mod characters;
+mod dead_code;
 mod loops;
 mod lowering;
 mod places;
 mod rewriting;
+mod shortcuts;
 mod tree;
 
 use std::ops::Range;

@@ -2,23 +2,31 @@
 //! also tells the sandbox two things that would be slow to find out in any other way:
 //!
 //! - It counts its **rounds**, the runs of a loop's or a function's body, so that an endless loop is noticed.
-//! - It reports each table that it writes to by position, so that a change to a pile is noticed.
+//! - It reports each table that it writes to, wherever that may change a pile or a card.
 //!
-//! The rest is for speed, and for the loops of `loops.rs`.
+//! `shortcuts.rs` and `dead_code.rs` add edits for speed, and `loops.rs` those for loops that need a card's position.
 
 use super::{Id, Kind, Span, Statement, Syntax, Tree};
 
 /// The script reports its rounds in batches of this many.
 const ROUNDS_PER_REPORT: u64 = 256;
-/// Takes the script's globals, a function that is given each batch of rounds, and a function that is given each table
-/// that is written to and returns it.
-const PARAMETERS: &str = "local _ENV, evenhand_rounds, evenhand_written = ...;";
+/// The script's globals, and three functions: one that is given each batch of rounds, one that is given a table and
+/// returns the table to write to in its place, and one that returns the list that `ipairs` would go through.
+const PARAMETERS: &str = "local _ENV, evenhand_rounds, evenhand_written, evenhand_items = ...;";
 
 /// A stretch of the script, and the text that takes its place.
 pub(super) type Edit = (Span, String);
 
 pub(super) fn insertion(at: usize, text: impl Into<String>) -> Edit {
     (at..at, text.into())
+}
+
+/// The statement that counts one round.
+pub(super) fn count_a_round() -> String {
+    format!(
+        " evenhand_left = evenhand_left - 1 if evenhand_left == 0 then \
+         evenhand_left = {ROUNDS_PER_REPORT} evenhand_rounds({ROUNDS_PER_REPORT}) end "
+    )
 }
 
 impl Syntax {
@@ -28,26 +36,39 @@ impl Syntax {
         format!("local _ENV = ...; {}", edited(script, edits.unwrap_or_default()))
     }
 
-    /// The script as a function of [`PARAMETERS`], or `None` if it could not be parsed or uses one of our names. `functions` are globals that
-    /// the sandbox provides, which the script then keeps in local variables.
+    /// The script as a function of [`PARAMETERS`], or `None` if it could not be parsed or uses one of our names.
+    /// `provided` are globals of the sandbox, which the script then keeps in local variables. A write under one of the
+    /// `watched` keys is reported, and so is one whose key is worked out.
     pub fn reporting_text<'a>(
         &self,
         script: &str,
-        functions: impl Iterator<Item = &'a str>,
+        provided: impl Iterator<Item = &'a str>,
+        watched: &[&str],
     ) -> Option<String> {
         let tree =
             self.tree.as_ref().filter(|_| !self.names.iter().any(|name| name.starts_with("evenhand_")))?;
-        let round = format!(
-            " evenhand_left = evenhand_left - 1 if evenhand_left == 0 then \
-             evenhand_left = {ROUNDS_PER_REPORT} evenhand_rounds({ROUNDS_PER_REPORT}) end "
-        );
-        let mut edits: Vec<Edit> = tree.rounds.iter().map(|&at| insertion(at, &*round)).collect();
-        edits.extend(tree.reported_writes());
-        edits.extend(tree.loops_by_position(script));
-        if !self.may_set_global("table") && tree.only_reads_from("table") {
-            edits.extend(tree.calls.iter().filter_map(|&call| tree.plain_append(call, script)));
+        let by_position = tree.loops_by_position(script);
+        let mut edits = Vec::new();
+        // Without metamethods, a function that calls nothing can't be part of an endless recursion.
+        let has_metamethods = self.names.contains("setmetatable") || self.reaches_globals_as_a_table();
+        let functions = tree.functions[1..].iter().filter(|function| function.has_calls || has_metamethods);
+        edits.extend(functions.map(|function| insertion(function.body_start, count_a_round())));
+        edits.extend(tree.rounds.iter().map(|&at| insertion(at, count_a_round())));
+        for each in &tree.for_in_loops {
+            let counted =
+                tree.counted_loop(each, script, &by_position).filter(|_| !self.may_set_global("ipairs"));
+            edits.extend(counted.unwrap_or_else(|| vec![insertion(each.header.end, count_a_round())]));
         }
-        let kept = functions.filter(|name| self.names.contains(*name) && !self.may_set_global(name));
+        edits.extend(by_position);
+        edits.extend(tree.reported_writes(watched));
+        let has_our_insert = !self.may_set_global("table") && tree.only_reads_from("table");
+        edits.extend(tree.quick_appends(script, has_our_insert));
+        if has_our_insert && !has_metamethods {
+            let dead = tree.dead_code(script);
+            edits.retain(|(span, _)| !dead.iter().any(|(dead, _)| dead.contains(&span.start)));
+            edits.extend(dead);
+        }
+        let kept = provided.filter(|name| self.names.contains(*name) && !self.may_set_global(name));
         let kept: String = kept.map(|name| format!("local {name} = {name};")).collect();
         Some(format!(
             "{PARAMETERS} local evenhand_left = {ROUNDS_PER_REPORT}; {kept} {}",
@@ -57,53 +78,27 @@ impl Syntax {
 }
 
 impl Tree {
-    /// Wraps the table in each assignment that might change a pile, such as `cards[i] = card`.
-    fn reported_writes(&self) -> impl Iterator<Item = Edit> {
-        let lists = self.targets().filter_map(|target| match *self.kind(target) {
-            Kind::Index { owner, key } if self.text(key).is_none() && !self.is_own_table(owner) => {
-                Some(self.span(owner))
+    /// Wraps the table in each assignment that must be reported, such as `cards[i] = card` or `card.damage = 0`.
+    fn reported_writes(&self, watched: &[&str]) -> impl Iterator<Item = Edit> {
+        let tables = self.targets().filter_map(|target| match *self.kind(target) {
+            Kind::Index { owner, key } if self.text(key).is_none_or(|key| watched.contains(&key)) => {
+                Some(owner)
             }
             _ => None,
         });
-        lists.flat_map(|list| [insertion(list.start, " evenhand_written("), insertion(list.end, ")")])
+        let tables = tables.filter(|&table| self.own_table(table).is_none()).map(|table| self.span(table));
+        tables.flat_map(|table| [insertion(table.start, " evenhand_written("), insertion(table.end, ")")])
     }
 
-    /// Turns the statement `table.insert(list, value)` into an assignment, if working out the value can't change the list.
-    fn plain_append(&self, call: Id, script: &str) -> Option<Edit> {
-        let Kind::Call { callee, arguments } = self.kind(call) else { return None };
-        let (&[list, value], &Kind::Index { owner, key }) = (&arguments[..], self.kind(*callee)) else {
-            return None;
-        };
-        let is_plain = self.is_global(owner, "table")
-            && self.text(key) == Some("insert")
-            && owner != list
-            && matches!(self.kind(list), Kind::Variable(_))
-            && (self.variable(value).is_some() || self.is_literal(value))
-            && !script[self.span(call)].contains(['\n', '\r']);
-        let (name, value) = (&script[self.span(list)], &script[self.span(value)]);
-        let written =
-            if self.is_own_table(list) { name.to_owned() } else { format!("evenhand_written({name})") };
-        is_plain.then(|| (self.span(call), format!(" {written}[#{name} + 1] = {value};")))
-    }
-
-    /// Whether the expression is a local variable that only ever holds a table that the script made. Such a table can
-    /// become a pile only by an assignment to a player or to the middle, which those notice.
-    fn is_own_table(&self, id: Id) -> bool {
-        self.variable(id).is_some_and(|variable| !self.variables[variable].is_global)
-            && self.only_value(id).is_some_and(|value| matches!(self.kind(value), Kind::Table(_)))
-    }
-
-    /// Whether the script does nothing with a global table but read its keys.
-    fn only_reads_from(&self, name: &str) -> bool {
-        let is_a_key =
-            |id: &Id| matches!(*self.kind(*id), Kind::Index { owner, .. } if self.is_global(owner, name));
-        let all = || 0..self.expressions.len();
-        all().filter(|&id| self.is_global(id, name)).count() == all().filter(is_a_key).count()
-            && !self.targets().any(|target| is_a_key(&target))
+    /// The constructor of a local variable that only ever holds one table that the script made. Such a table is no card,
+    /// and it can become a pile only by an assignment to a player or to the middle, which is reported.
+    pub(super) fn own_table(&self, id: Id) -> Option<Id> {
+        let is_local = !self.variables[self.variable(id)?].is_global;
+        self.only_value(id).filter(|&value| is_local && matches!(self.kind(value), Kind::Table(_)))
     }
 
     /// Everything that is assigned to.
-    fn targets(&self) -> impl Iterator<Item = Id> {
+    pub(super) fn targets(&self) -> impl Iterator<Item = Id> {
         self.statements.iter().flat_map(|statement| match statement {
             Statement::Assign { targets, .. } => targets.iter().copied(),
             Statement::ForIn { .. } => [].iter().copied(),
@@ -111,9 +106,9 @@ impl Tree {
     }
 }
 
-/// Applies edits that don't overlap. Those at the same place keep their order.
+/// Applies edits that don't overlap. Insertions at one place keep their order, and come before a replacement there.
 fn edited(script: &str, mut edits: Vec<Edit>) -> String {
-    edits.sort_by_key(|(span, _)| span.start);
+    edits.sort_by_key(|(span, _)| (span.start, span.end));
     let mut text = String::new();
     let mut done = 0;
     for (span, new) in edits {

@@ -24,9 +24,19 @@ pub struct Tree {
     pub functions: Vec<Function>,
     /// The calls that are whole statements.
     pub calls: Vec<Id>,
-    /// The bytes at which a statement can go that runs in each round of a loop, in each call of a function, or
-    /// before a `goto`.
+    pub for_in_loops: Vec<ForInLoop>,
+    /// The bytes at which the body of each other loop begins, and each `goto`.
     pub rounds: Vec<usize>,
+}
+
+/// `for targets in values do ... end`
+pub struct ForInLoop {
+    pub targets: Vec<Id>,
+    pub values: Vec<Id>,
+    /// From `for` to `do`, both included.
+    pub header: Span,
+    /// The byte after its `end`.
+    pub end: usize,
 }
 
 /// One expression, and where it is written.
@@ -130,6 +140,10 @@ pub struct Function {
     /// Positions in [`Tree::variables`].
     pub parameters: Vec<usize>,
     pub takes_varargs: bool,
+    /// The byte after its parameters.
+    pub body_start: usize,
+    /// Whether there is any call in its body.
+    pub has_calls: bool,
     /// The values of each `return`. An empty list also stands for reaching the function's end.
     pub returns: Vec<Vec<Id>>,
 }

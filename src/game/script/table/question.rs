@@ -59,6 +59,8 @@ impl Question {
         (self.seat, self.decision, self.legal) = (seat, decision, WideMoves::NONE);
         self.about = about.filter(|&card| hiding_place(position, seat, card).is_none());
         self.offers.clear();
+        // A card can't repeat an earlier option unless its bit is set here, which spares most of the search.
+        let mut cards_so_far = 0_u64;
         for &option in options {
             let offer = match option {
                 OfferedMove::Word(word) => {
@@ -70,7 +72,11 @@ impl Question {
                 }
                 _ => option,
             };
-            if !self.offers.iter().any(|&earlier| are_one_move(earlier, offer, seat, position)) {
+            let bit = offer.card().map_or(1, |card| 1 << (position.cards[card].printed % 64));
+            let may_repeat = cards_so_far & bit != 0;
+            cards_so_far |= bit;
+            if !may_repeat || !self.offers.iter().any(|&earlier| are_one_move(earlier, offer, seat, position))
+            {
                 if self.offers.len() == MAX_OFFERS {
                     return None;
                 }
@@ -97,5 +103,5 @@ fn are_one_move(one: OfferedMove, other: OfferedMove, seat: Seat, position: &Pos
     let (OfferedMove::Card(one), OfferedMove::Card(other)) = (one, other) else { return one == other };
     let [first, second] = [one, other].map(|card| &position.cards[card]);
     (first.printed, first.pile) == (second.printed, second.pile)
-        && position.marks_for(seat, one) == position.marks_for(seat, other)
+        && position.marks_for(seat, one).iter().eq(position.marks_for(seat, other))
 }

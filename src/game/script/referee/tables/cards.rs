@@ -1,6 +1,6 @@
 //! The Lua table of each copy of a card.
 //!
-//! A card's table is empty, and shows its fields and marks through `__index`. So every assignment reaches `__newindex`,
+//! Every assignment to a card reaches its guard (see [`Sandbox::guard`]),
 //! which refuses a field and notes a changed mark. The tables are kept from game to game, in a pool for each printed card.
 
 use std::cell::RefCell;
@@ -9,12 +9,12 @@ use std::sync::Arc;
 
 use mlua::{Function, Table};
 
-use super::strict::{DeclaredKeys, KEY, NEW_VALUE, locked_metatable};
+use super::strict::{DeclaredKeys, KEY, NEW_VALUE};
 use super::words::Words;
 use crate::game::script::declaration::Declaration;
 use crate::game::script::declaration::cards::{COPIES, Catalogue, FieldType};
 use crate::game::script::sandbox::pieces::Piece;
-use crate::game::script::sandbox::raw::{Address, Handle, Kept, Operand, Peek, Stack};
+use crate::game::script::sandbox::raw::{Address, Kept, Operand, Peek, Stack};
 use crate::game::script::sandbox::{Sandbox, calls};
 
 /// The tables of a game's cards. A card is a position among the cards of the game.
@@ -24,7 +24,7 @@ pub struct CardTables {
     mark_keys: Rc<Words>,
     /// The metatable of each card's values, which refuses any other key.
     of_values: Table,
-    set_mark: Function,
+    keys: Rc<DeclaredKeys>,
     effects: Vec<EffectField>,
     /// The table that stands for any card that is out of sight.
     pub blank: Kept,
@@ -43,9 +43,12 @@ struct Pools {
 
 struct CopyTable {
     printed: u16,
+    /// Which card of the game it is, while the game uses it.
+    card: usize,
+    /// The table that the script gets.
     table: Kept,
     address: Address,
-    /// The table behind `__index`.
+    /// The table that holds the fields and marks. It may be `table` itself.
     values: Kept,
     /// Each mark as `values` has it.
     marks: Vec<Peek>,
@@ -88,35 +91,29 @@ impl CardTables {
         let by_printed = vec![Default::default(); catalogue.len().into()];
         let pools = Rc::new(RefCell::new(Pools { by_printed, ..Pools::default() }));
         let mark_keys = Rc::new(Words::new(raw, marks())?);
-        let set_mark = {
-            let (pools, mark_keys, pieces) = (pools.clone(), mark_keys.clone(), sandbox.pieces.clone());
-            calls::function(raw, &sandbox.meter, move |stack| {
-                let card = pieces.piece(stack.peek(Handle::Argument(1)));
-                match (card, mark_keys.find(stack, KEY, stack.peek(KEY))) {
-                    (Some(Piece::Card(card)), Some(mark)) => {
-                        pools.borrow_mut().note_new_mark(stack, card, (mark, mark_keys.kept[mark]));
-                        Ok(())
-                    }
-                    _ => Err(keys.refusal(stack)),
-                }
-            })?
-        };
         let tables = Self {
             catalogue: catalogue.clone(),
             pools,
             mark_keys,
             of_values,
-            set_mark,
+            keys,
             effects,
             blank: raw.keep(false)?,
         };
-        let (blank, _) = tables.print(sandbox, &vec![0; vocabulary.fields.len()], 0)?;
+        let refuse = tables.of_values.raw_get("__newindex")?;
+        let (blank, _) = tables.print(sandbox, &vec![0; vocabulary.fields.len()], 0, &refuse)?;
         raw.stack().replace(tables.blank, blank.into());
         Ok(tables)
     }
 
     /// Makes a card's table and the table of its values, with every mark at 0.
-    fn print(&self, sandbox: &Sandbox, fields: &[i32], copies: u32) -> mlua::Result<(Kept, Kept)> {
+    fn print(
+        &self,
+        sandbox: &Sandbox,
+        fields: &[i32],
+        copies: u32,
+        write: &Function,
+    ) -> mlua::Result<(Kept, Kept)> {
         let (raw, vocabulary) = (&sandbox.raw, &self.catalogue.vocabulary);
         let values = raw.lua.create_table_from([(COPIES, copies)])?;
         for (field, ((key, form), &value)) in vocabulary.fields.iter().zip(fields).enumerate() {
@@ -131,10 +128,17 @@ impl CardTables {
             values.raw_set(&**mark, 0)?;
         }
         values.set_metatable(Some(self.of_values.clone()))?;
-        let table = raw.lua.create_table()?;
-        table.set_metatable(Some(locked_metatable(sandbox, &values, &self.set_mark)?))?;
-        sandbox.contents.raw_set(&table, &values)?;
-        Ok((raw.keep(table)?, raw.keep(values)?))
+        Ok((raw.keep(sandbox.guard(&values, write)?)?, raw.keep(values)?))
+    }
+
+    /// The `__newindex` of one entry of [`Pools::copies`].
+    fn mark_setter(&self, sandbox: &Sandbox, copy: usize) -> mlua::Result<Function> {
+        let (pools, mark_keys, keys) = (self.pools.clone(), self.mark_keys.clone(), self.keys.clone());
+        calls::function(&sandbox.raw, &sandbox.meter, move |stack| {
+            let mark = mark_keys.find(stack, KEY, stack.peek(KEY)).ok_or_else(|| keys.refusal(stack))?;
+            pools.borrow_mut().note_new_mark(stack, copy, (mark, mark_keys.kept[mark]));
+            Ok(())
+        })
     }
 
     /// Gives a table to each card of a game, given which printed card each is, and gives the cards the functions of
@@ -177,14 +181,16 @@ impl CardTables {
         let (pool, used) = &mut by_printed[usize::from(printed)];
         if *used == pool.len() {
             let card = &self.catalogue[printed];
-            let (table, values) = self.print(sandbox, &card.values, card.copies)?;
+            let (table, values) =
+                self.print(sandbox, &card.values, card.copies, &self.mark_setter(sandbox, copies.len())?)?;
             let Peek::Table(address) = stack.peek(table) else { unreachable!("a card is a table") };
             let marks = vec![Peek::Integer(0); self.mark_keys.kept.len()];
             pool.push(copies.len());
-            copies.push(CopyTable { printed, table, address, values, marks, is_changed: false });
+            copies.push(CopyTable { printed, card: 0, table, address, values, marks, is_changed: false });
         }
         let copy = pool[*used];
         *used += 1;
+        copies[copy].card = in_game.len();
         sandbox.pieces.by_address.borrow_mut().insert(copies[copy].address, Piece::Card(in_game.len()));
         in_game.push(copy);
         self.give_effects(stack, &copies[copy]);
@@ -240,13 +246,13 @@ impl CardTables {
 
 impl Pools {
     /// Stores the [`NEW_VALUE`] of a mark, which is given by its position and its key.
-    fn note_new_mark(&mut self, stack: &Stack, card: usize, (mark, key): (usize, Kept)) {
-        let copy = &mut self.copies[self.in_game[card]];
+    fn note_new_mark(&mut self, stack: &Stack, copy: usize, (mark, key): (usize, Kept)) {
+        let copy = &mut self.copies[copy];
         let value = stack.peek(NEW_VALUE);
         if std::mem::replace(&mut copy.marks[mark], value) != value {
             stack.set_field(copy.values.into(), key, NEW_VALUE);
             if !std::mem::replace(&mut copy.is_changed, true) {
-                self.changed.push(card);
+                self.changed.push(copy.card);
             }
         }
     }

@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 use mlua::{Table, Value};
 
+use crate::game::script::declaration::cards::COPIES;
 use crate::game::script::declaration::rules::DECK_SIZE;
 use crate::game::script::declaration::{Declaration, NUMBER_RANGE};
 use crate::game::script::sandbox::meter::Interruption;
@@ -25,7 +26,7 @@ use crate::input::Value as Key;
 use crate::wording::shortened;
 use cards::CardTables;
 pub use reading::not_whole;
-use strict::{DeclaredKeys, KEY, NEW_VALUE, locked_metatable};
+use strict::{DeclaredKeys, KEY, NEW_VALUE};
 use words::Words;
 
 /// A new pile has room for this many cards, since growing a table is slow.
@@ -63,13 +64,13 @@ pub struct Tables {
     peek_buffer: RefCell<Vec<Peek>>,
 }
 
-/// The table of a player or of the middle. It holds the numbers itself, and shows the piles through `__index`, so that
-/// replacing a pile is noticed.
+/// The table of a player or of the middle. It has a guard, so that replacing a pile is noticed.
 struct Owner {
+    /// The table that the script gets.
     table: Table,
     kept: Kept,
-    /// The table behind `__index`.
-    piles: Kept,
+    /// The table that holds the numbers and piles. It may be `table` itself.
+    values: Kept,
     number_keys: Vec<Kept>,
     pile_keys: Vec<Kept>,
     /// A player's `name`, and where it is kept.
@@ -79,29 +80,32 @@ struct Owner {
 impl Owner {
     fn new(sandbox: &Sandbox, declared: &Declaration, seat: Option<Seat>) -> mlua::Result<Self> {
         let raw = &sandbox.raw;
-        let names =
-            declared.numbers.names(seat).chain(declared.piles.names(seat)).chain(seat.map(|_| "name"));
-        let keys = DeclaredKeys::new(if seat.is_some() { "player" } else { "middle" }, names);
-        let (table, piles) = (raw.lua.create_table()?, raw.lua.create_table()?);
-        piles.set_metatable(Some(keys.metatable(sandbox, &[])?))?;
-        sandbox.contents.raw_set(&table, &piles)?;
-        let pile_names = Words::new(raw, declared.piles.names(seat))?;
-        let (pile_keys, kept_piles, pieces) =
-            (pile_names.kept.clone(), raw.keep(&piles)?, sandbox.pieces.clone());
-        let replace_a_pile = calls::function(raw, &sandbox.meter, move |stack| {
-            let pile = pile_names.find(stack, KEY, stack.peek(KEY)).ok_or_else(|| keys.refusal(stack))?;
-            stack.set_field(kept_piles.into(), pile_names.kept[pile], NEW_VALUE);
-            pieces.has_edited_piles.set(true);
+        let name = seat.map(|_| "name").into_iter();
+        let names: Vec<&str> =
+            declared.numbers.names(seat).chain(declared.piles.names(seat)).chain(name.clone()).collect();
+        let all_keys = Words::new(raw, &names)?;
+        let keys = DeclaredKeys::new(if seat.is_some() { "player" } else { "middle" }, names.into_iter());
+        let values = raw.lua.create_table()?;
+        values.set_metatable(Some(keys.metatable(sandbox, &[])?))?;
+        let (kept_values, pieces) = (raw.keep(&values)?, sandbox.pieces.clone());
+        let (number_keys, pile_keys) =
+            all_keys.kept[..all_keys.kept.len() - name.len()].split_at(declared.numbers.of(seat).len());
+        let (number_keys, pile_keys) = (number_keys.to_vec(), pile_keys.to_vec());
+        let piles = number_keys.len()..number_keys.len() + pile_keys.len();
+        let write = calls::function(raw, &sandbox.meter, move |stack| {
+            let key = all_keys.find(stack, KEY, stack.peek(KEY)).ok_or_else(|| keys.refusal(stack))?;
+            stack.set_field(kept_values.into(), all_keys.kept[key], NEW_VALUE);
+            pieces.has_edited_piles.update(|has_edited| has_edited || piles.contains(&key));
             Ok(())
         })?;
-        table.set_metatable(Some(locked_metatable(sandbox, piles, &replace_a_pile)?))?;
+        let table = sandbox.guard(&values, &write)?;
         let piece = seat.map_or(Piece::Middle, Piece::Player);
         sandbox.pieces.by_address.borrow_mut().insert(table.to_pointer().addr(), piece);
         Ok(Self {
             kept: raw.keep(&table)?,
             table,
-            piles: kept_piles,
-            number_keys: Words::new(raw, declared.numbers.names(seat))?.kept,
+            values: kept_values,
+            number_keys,
             pile_keys,
             name: (RefCell::default(), raw.keep("")?),
         })
@@ -111,7 +115,11 @@ impl Owner {
 impl Tables {
     pub fn new(setup: &Setup, is_traced: bool) -> Result<Self, Interruption> {
         let (declared, table) = (&setup.script.declared, setup.rules.table);
-        let sandbox = Sandbox::new(&declared.code, is_traced)?;
+        let piles = [None, Some(Seat::A)].into_iter().flat_map(|owner| declared.piles.names(owner));
+        let of_cards =
+            setup.cards.vocabulary.fields.keys().chain(declared.marks.iter().map(|(name, _)| name));
+        let watched: Vec<&str> = piles.chain(of_cards.map(String::as_str)).chain([COPIES]).collect();
+        let sandbox = Sandbox::new(&declared.code, is_traced, &watched)?;
         let raw = &sandbox.raw;
         let in_force = raw.lua.create_table()?;
         for (key, _, value) in setup.rules.values.entries() {
@@ -190,7 +198,7 @@ impl Tables {
     /// Where the script keeps a pile.
     fn pile_in_its_owner(&self, pile: usize) -> Operand {
         let owner = self.owner_of(self.declared.piles[pile].owner);
-        Operand::Field(owner.piles.into(), owner.pile_keys[self.declared.piles.place_in_its_owner(pile)])
+        Operand::Field(owner.values.into(), owner.pile_keys[self.declared.piles.place_in_its_owner(pile)])
     }
 
     /// Whether a table is a list that the script may fill. The players, the middle, the cards, `rules` and Lua's
@@ -229,7 +237,7 @@ impl Tables {
             }
         }
         self.lay_out_names(stack, setup, opening)?;
-        self.lay_out_numbers(stack, position, viewer);
+        stack.raw.allocating(|| self.lay_out_numbers(stack, position, viewer));
 
         let pieces = &self.sandbox.pieces;
         let (mut shown, mut tables) = (self.shown.borrow_mut(), self.kept_buffer.borrow_mut());
@@ -271,7 +279,7 @@ impl Tables {
                 self.sandbox.raw.hold(*kept, &*wanted)?;
                 name.replace(wanted.into_owned());
             }
-            stack.set_field(owner.kept.into(), self.name_key, (*kept).into());
+            stack.set_field(owner.values.into(), self.name_key, (*kept).into());
         }
         Ok(())
     }
@@ -283,7 +291,7 @@ impl Tables {
                 let value = if is_seen { position.numbers[number] } else { 0 };
                 let word = self.number_words[number].kept.get(value as usize);
                 stack.set_field(
-                    owner.kept.into(),
+                    owner.values.into(),
                     key,
                     word.map_or(Operand::Integer(value.into()), |&it| it.into()),
                 );

@@ -121,7 +121,7 @@ impl Tables {
         let mut values = self.peek_buffer.borrow_mut();
         values.clear();
         for owner in self.owners.iter().filter(|owner| !owner.number_keys.is_empty()) {
-            stack.read_fields(owner.kept.into(), &owner.number_keys, &mut values);
+            stack.read_fields(owner.values.into(), &owner.number_keys, &mut values);
         }
         for (number, (&value, words)) in values.iter().zip(&self.number_words).enumerate() {
             let read = if words.kept.is_empty() {
@@ -136,7 +136,10 @@ impl Tables {
 
     fn number_in_its_owner(&self, number: usize) -> Operand {
         let owner = self.owner_of(self.declared.numbers[number].owner);
-        Operand::Field(owner.kept.into(), owner.number_keys[self.declared.numbers.place_in_its_owner(number)])
+        Operand::Field(
+            owner.values.into(),
+            owner.number_keys[self.declared.numbers.place_in_its_owner(number)],
+        )
     }
 
     #[cold]

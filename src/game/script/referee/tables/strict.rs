@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use mlua::{Function, Table};
+use mlua::Table;
 
 use super::words::Words;
 use crate::error::Error;
@@ -38,7 +38,7 @@ impl DeclaredKeys {
             _ => Ok(()),
         })?;
         let write = calls::function(&sandbox.raw, &sandbox.meter, move |stack| Err(writing.refusal(stack)))?;
-        locked_metatable(sandbox, read, &write)
+        sandbox.locked_metatable(read, &write)
     }
 
     /// The error for the [`KEY`] of a metamethod that is running.
@@ -64,15 +64,4 @@ impl DeclaredKeys {
         };
         error.into()
     }
-}
-
-/// A metatable that a script can neither see nor replace.
-pub fn locked_metatable(
-    sandbox: &Sandbox,
-    index: impl mlua::IntoLua,
-    new_index: &Function,
-) -> mlua::Result<Table> {
-    let metatable = sandbox.raw.lua.create_table_from([("__newindex", new_index)])?;
-    metatable.raw_set("__index", index)?;
-    metatable.raw_set("__metatable", false).map(|()| metatable)
 }

@@ -39,6 +39,12 @@ impl Position {
         self.seats_that_see(card).contains(seat)
     }
 
+    /// Whether the seat is sure to see every card that the pile may hold.
+    #[inline]
+    pub(super) fn sees_all_of(&self, seat: Seat, pile: usize) -> bool {
+        self.face_down.is_none() && self.access[pile].is_seen_by.contains(seat)
+    }
+
     pub(super) fn memory(&self, seat: Seat, card: usize) -> Memory {
         self.cards[card].memory[seat]
     }
@@ -48,6 +54,7 @@ impl Position {
     }
 
     /// Whether `seat` sees the card, or remembers that it lies in its pile.
+    #[inline]
     pub fn knows(&self, seat: Seat, card: usize) -> bool {
         self.memory(seat, card) != Memory::Nothing || self.sees(seat, card)
     }
@@ -89,7 +96,8 @@ impl Position {
 
     /// The cards of a pile that `seat` knows, in an order that it may not be told.
     pub fn known_in(&self, seat: Seat, pile: usize) -> impl Iterator<Item = usize> + Clone {
-        self.piles[pile].iter().copied().filter(move |&card| self.knows(seat, card))
+        let sees_all = self.sees_all_of(seat, pile);
+        self.piles[pile].iter().copied().filter(move |&card| sees_all || self.knows(seat, card))
     }
 
     /// The cards of a pile whose places `seat` knows, from the top. That includes a card for which only one place is left.
@@ -113,6 +121,8 @@ impl Position {
     /// Lets `seat` remember a card's marks as they are now.
     pub(super) fn memorise_marks(&mut self, seat: Seat, card: usize) {
         let range = self.marks_of(card);
-        self.seen_marks[seat][range.clone()].copy_from_slice(&self.marks[range]);
+        for mark in range {
+            self.seen_marks[seat][mark] = self.marks[mark];
+        }
     }
 }

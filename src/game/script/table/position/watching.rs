@@ -184,7 +184,8 @@ impl Position {
     pub(super) fn watch_a_pile_empty(&mut self, last: Arrival) {
         for seat in self.table.seats().filter(|_| last.emptied_its_pile && last.to.is_some()) {
             let Secrets { doubtful, has_lost_the_doubtful, .. } = &mut self.secrets[seat];
-            if !*has_lost_the_doubtful
+            if !doubtful.is_empty()
+                && !*has_lost_the_doubtful
                 && doubtful.iter().all(|other| other.from != last.from || other.to == last.to)
             {
                 for arrival in doubtful.extract_if(.., |other| other.from == last.from).collect::<Vec<_>>() {
@@ -238,6 +239,9 @@ impl Position {
     /// `seat` goes on knowing which cards are in the pile, but not where. After a die that goes for the cards in sight too,
     /// which may be turned face down next.
     pub(super) fn lose_the_order(&mut self, seat: Seat, pile: usize) {
+        if !self.has_rolled() && self.sees_all_of(seat, pile) {
+            return;
+        }
         for place in 0..self.piles[pile].len() {
             let card = self.piles[pile][place];
             if self.memory(seat, card) == Memory::Place && (self.has_rolled() || !self.sees(seat, card)) {
