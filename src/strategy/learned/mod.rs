@@ -20,7 +20,7 @@ use super::{ChosenMove, PriorityList, Reason, SeatedPlayer};
 use crate::error::Result;
 use crate::game::{Decision, Game, Learnable, Move, Rng, TrainingSpec, View};
 pub use plan::{Learner, Trainable, TrainingOpponents, TrainingPlan};
-pub use report::{CurvePoint, TrainingReport};
+pub use report::{CurvePoint, Gain, TrainingReport};
 pub use td::ValueEstimator;
 #[cfg(test)]
 pub use td::random_model;
@@ -44,7 +44,7 @@ pub fn trainer_for<G: Game>(game: &G, has_built_sides: bool) -> Arc<dyn Trainer<
     if game.description().conventions.has_own_hyperparameters {
         Arc::new(td::TdTrainer::new(game, has_built_sides))
     } else {
-        Arc::new(actor_critic::ActorCriticTrainer { cap: 800_000 })
+        Arc::new(actor_critic::ActorCriticTrainer { cap: 640_000 })
     }
 }
 

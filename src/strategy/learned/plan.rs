@@ -6,7 +6,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{AnyModel, Model, REVISION, Trainer};
+use super::{AnyModel, Gain, Model, REVISION, Trainer, TrainingReport};
 use crate::error::Result;
 use crate::game::{Game, Seat};
 use crate::stats::ENSEMBLE_SIZE;
@@ -65,6 +65,10 @@ pub trait Trainable: Send + Sync {
     /// Trains and returns one member's model, without storing it. `keep_going` is called after each game.
     /// Returns `None` if that call returns `false`.
     fn train(&self, member: usize, games: u64, keep_going: &dyn Fn() -> bool) -> Result<Option<AnyModel>>;
+    /// See [`Trainer::exploit`]. Every member must have its model.
+    fn exploit(&self, member: usize, keep_going: &dyn Fn() -> bool) -> Result<Option<Gain>>;
+    /// How the training went of each member that has its model.
+    fn reports(&self) -> Vec<TrainingReport>;
     /// Reads a stored model. Returns `None` if the bytes are not a model of this learner's method.
     fn load(&self, bytes: &[u8]) -> Option<AnyModel>;
 }
@@ -107,6 +111,15 @@ impl<G: Game> Trainable for Learner<G> {
 
     fn train(&self, member: usize, games: u64, keep_going: &dyn Fn() -> bool) -> Result<Option<AnyModel>> {
         Ok(self.plan.trainer.train(&self.plan, member, games, keep_going)?.map(AnyModel::new))
+    }
+
+    fn exploit(&self, member: usize, keep_going: &dyn Fn() -> bool) -> Result<Option<Gain>> {
+        let ensemble: Vec<_> = (0..ENSEMBLE_SIZE).map(|member| self.model(member)).collect();
+        self.plan.trainer.exploit(&self.plan, &ensemble, member, keep_going)
+    }
+
+    fn reports(&self) -> Vec<TrainingReport> {
+        self.models.iter().filter_map(|model| model.get()?.for_game::<G>().report().cloned()).collect()
     }
 
     fn load(&self, bytes: &[u8]) -> Option<AnyModel> {

@@ -6,7 +6,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::TrainingPlan;
+use super::{Gain, TrainingPlan, TrainingReport};
 use crate::error::Result;
 use crate::game::{Game, Move, Rng, View};
 
@@ -30,17 +30,35 @@ pub trait Trainer<G: Game>: Send + Sync {
         keep_going: &dyn Fn() -> bool,
     ) -> Result<Option<Box<dyn Model<G>>>>;
 
+    /// Trains an exploiter briefly against the plan's trained `ensemble`, starting from the member with this number, and
+    /// returns how much more it scores than that member. Returns `None` if the method has no such test, or once
+    /// `keep_going` returns `false`.
+    fn exploit(
+        &self,
+        _plan: &TrainingPlan<G>,
+        _ensemble: &[&dyn Model<G>],
+        _member: usize,
+        _keep_going: &dyn Fn() -> bool,
+    ) -> Result<Option<Gain>> {
+        Ok(None)
+    }
+
     /// Reads what [`Model::to_bytes`] wrote. Returns `None` if the bytes are not a model of this method.
     fn load(&self, bytes: &[u8]) -> Option<Box<dyn Model<G>>>;
 }
 
 /// What training gives: the weights of one learned player. A model never changes.
-pub trait Model<G: Game>: Send + Sync {
+pub trait Model<G: Game>: Any + Send + Sync {
     /// A policy with fresh working memory, which plays as `exploiter` or else as `expert`.
     fn policy(&self, is_exploiter: bool) -> Box<dyn Policy<G> + '_>;
 
     /// Serializes the model. Once loaded again, it must play exactly the same games.
     fn to_bytes(&self) -> Vec<u8>;
+
+    /// How its training went, if the method keeps track of that.
+    fn report(&self) -> Option<&TrainingReport> {
+        None
+    }
 }
 
 /// A [`Model`] at work in one seat. Its working memory may only save time: a game must be the same whatever

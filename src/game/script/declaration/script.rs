@@ -19,7 +19,7 @@ pub const BRIEF_EXPERT: &str = "a briefly practised expert";
 /// How many of the latest scripts stay loaded. Reading one scenario asks for its script several times, and
 /// `tune` reads thousands of scenarios.
 const CACHED_SCRIPTS: usize = 2;
-const DEFAULT_TRAINING_GAMES: [i64; 2] = [800_000, 800_000];
+const DEFAULT_TRAINING_GAMES: [i64; 2] = [640_000, 640_000];
 
 /// Whether a file name is that of a Lua script. To learn how a game is to be treated, read its
 /// [`Conventions`].

@@ -7,7 +7,7 @@
 //! compared with the numbers and cards that are likely to matter to it, since a small network is slow to
 //! learn to subtract.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::facts::number_for_lists;
 use crate::game::script::declaration::Declaration;
@@ -15,6 +15,7 @@ use crate::game::script::declaration::parts::{Parts, Visibility};
 use crate::game::script::declaration::script::Script;
 use crate::game::script::referee::state::State;
 use crate::game::script::table::event::Event;
+use crate::game::script::table::feature_layout::SeenPart;
 use crate::game::script::table::position::Position;
 use crate::game::script::table::question::OfferedMove;
 use crate::game::script::table::setup::Setup;
@@ -68,6 +69,15 @@ impl Topic {
     }
 }
 
+/// Working memory for counting the cards of one pile. All of it is 0 in between.
+struct CardCounts {
+    /// The copies of each printed card, and a bit for each that has any.
+    copies: SmallVec<[u32; 128]>,
+    present: SmallVec<[u64; 2]>,
+    /// The total and the highest value of each amount.
+    sums: SmallVec<[(i64, i32); 16]>,
+}
+
 /// Encodes what one seat knows of a game.
 struct ObservationEncoder<'a> {
     setup: &'a Setup,
@@ -85,11 +95,13 @@ impl<'a> ObservationEncoder<'a> {
         Self { setup, state, position: &state.position, declared, table, seat, features }
     }
 
+    #[inline(always)]
     fn flag(&mut self, key: Key) {
         self.features.add(key, 1.0);
     }
 
     /// Encodes a value that is about 1 in size, and flattens a much larger one.
+    #[inline(always)]
     fn numeric(&mut self, key: Key, value: f32) {
         self.features.add(
             key,
@@ -116,6 +128,7 @@ impl<'a> ObservationEncoder<'a> {
     }
 
     /// Encodes by how much the first number exceeds the second, up to 4 either way.
+    #[inline(always)]
     fn comparison(&mut self, key: Key, one: i32, other: i32) {
         self.flag(key.and((one.saturating_sub(other).clamp(-4, 4) + 4) as usize));
     }
@@ -128,14 +141,17 @@ impl<'a> ObservationEncoder<'a> {
         }
     }
 
+    #[inline(always)]
     fn value(&self, card: usize, field: usize) -> i32 {
         self.setup.value(self.position, self.seat, card, field)
     }
 
+    #[inline(always)]
     fn printed(&self, card: usize) -> usize {
         self.position.cards[card].printed.into()
     }
 
+    #[inline(always)]
     fn count(&self, pile: usize) -> i32 {
         self.position.piles[pile].len() as i32
     }
@@ -150,16 +166,13 @@ impl<'a> ObservationEncoder<'a> {
         pile.map_or(0, |pile| 1 + self.relative(&self.declared.piles, pile))
     }
 
-    /// The parts of the middle, of the choosing seat and then of the other players, each with its [`Self::relative`] number.
-    fn in_order(&self, parts: &'a Parts) -> impl Iterator<Item = (usize, usize)> + use<'a> {
-        let owners = [None].into_iter().chain(self.table.in_turn_order(self.seat).map(Some));
-        owners.flat_map(|owner| parts.of(owner)).enumerate()
+    /// The declared numbers that the seat sees.
+    fn numbers(&self) -> &'a [SeenPart] {
+        &self.setup.layout.numbers[self.seat]
     }
 
-    /// The declared numbers that the seat sees, as [`Self::in_order`] gives them.
-    fn numbers(&self) -> impl Iterator<Item = (usize, usize)> + use<'a> {
-        let (numbers, seat) = (&self.declared.numbers, self.seat);
-        self.in_order(numbers).filter(move |&(_, number)| numbers[number].is_seen_by(seat))
+    fn piles(&self) -> &'a [SeenPart] {
+        &self.setup.layout.piles[self.seat]
     }
 
     fn is_a_word(&self, number: usize) -> bool {
@@ -174,59 +187,82 @@ impl<'a> ObservationEncoder<'a> {
     /// Encodes which card this is, and its numbers, marks and texts.
     fn card(&mut self, key: Key, card: usize) {
         self.flag(key.and(0).and(self.printed(card)));
-        for &(field, size) in &self.setup.fields.amounts {
+        for &(field, size) in &self.setup.layout.amounts {
             self.numeric(key.and(field), self.value(card, field) as f32 / size);
         }
         self.texts(key, card);
     }
 
     fn texts(&mut self, key: Key, card: usize) {
-        for &field in &self.setup.fields.texts {
+        for &field in &self.setup.layout.texts {
             self.flag(key.and(field).and(self.value(card, field) as usize));
         }
     }
 
     /// Encodes how many of each card there are, and the total of each amount. The order of the cards, which may be
     /// secret, makes no difference. Marks are left out unless `has_marks`.
-    fn cards(&mut self, key: Key, cards: impl Iterator<Item = usize>, has_marks: bool) {
-        let mut cards: SmallVec<[(u16, usize); 64]> =
-            cards.map(|card| (self.position.cards[card].printed, card)).collect();
-        cards.sort_unstable();
-        let printed_fields = self.setup.cards.vocabulary.fields.len();
-        let amounts =
-            self.setup.fields.amounts.iter().filter(|(field, _)| has_marks || *field < printed_fields);
-        let mut sums: SmallVec<[(i64, i32); 16]> = amounts.clone().map(|_| (0, 0)).collect();
-        for copies in cards.chunk_by(|one, other| one.0 == other.0) {
-            let (printed, count) = (copies[0].0, copies.len());
-            self.numeric(Topic::Known.of(key).and(printed.into()), 0.5 + count as f32 / 4.0);
-            let values = &self.setup.cards[printed].values;
-            for ((total, high), &(field, _)) in sums.iter_mut().zip(amounts.clone()) {
-                if let Some(&value) = values.get(field) {
-                    (*total, *high) = (*total + i64::from(value) * count as i64, value.max(*high));
-                    continue;
+    fn cards(
+        &mut self,
+        key: Key,
+        cards: impl Iterator<Item = usize>,
+        has_marks: bool,
+        counts: &mut CardCounts,
+    ) {
+        let (setup, position) = (self.setup, self.position);
+        let (amounts, first_mark) =
+            (&setup.layout.amounts, setup.layout.amounts.len() - self.declared.marks.len());
+        let CardCounts { copies, present, sums } = counts;
+        let mut card_count = 0;
+        cards.for_each(|card| {
+            let printed = usize::from(position.cards[card].printed);
+            copies[printed] += 1;
+            present[printed / 64] |= 1 << (printed % 64);
+            card_count += 1;
+            if has_marks && first_mark < amounts.len() {
+                for ((total, high), &mark) in
+                    sums[first_mark..].iter_mut().zip(position.marks_for(self.seat, card))
+                {
+                    (*total, *high) = (*total + i64::from(mark), mark.max(*high));
                 }
-                for value in copies.iter().map(|&(_, card)| self.value(card, field)) {
-                    (*total, *high) = (*total + i64::from(value), value.max(*high));
+            }
+        });
+        if card_count == 0 {
+            return;
+        }
+        for (word, bits) in present.iter_mut().enumerate() {
+            while *bits != 0 {
+                let printed = 64 * word + bits.trailing_zeros() as usize;
+                *bits &= *bits - 1;
+                let (count, values) =
+                    (std::mem::take(&mut copies[printed]), &setup.cards[printed as u16].values);
+                self.numeric(Topic::Known.of(key).and(printed), 0.5 + count as f32 / 4.0);
+                for ((total, high), &(field, _)) in sums.iter_mut().zip(&amounts[..first_mark]) {
+                    (*total, *high) =
+                        (*total + i64::from(values[field]) * i64::from(count), values[field].max(*high));
                 }
             }
         }
-        for ((total, high), &(field, size)) in sums.into_iter().zip(amounts) {
-            self.numeric(Topic::Total.of(key).and(field), total as f32 / size / 2.0);
-            if cards.len() <= 8 {
-                self.numeric(Topic::High.of(key).and(field), high as f32 / size);
+        for (sum, &(field, size)) in sums.iter_mut().zip(amounts) {
+            let (total, high) = std::mem::take(sum);
+            if total != 0 || high != 0 {
+                self.numeric(Topic::Total.of(key).and(field), total as f32 / size / 2.0);
+                self.numeric(
+                    Topic::High.of(key).and(field),
+                    if card_count <= 8 { high as f32 / size } else { 0.0 },
+                );
             }
         }
     }
 
     /// The known card that stands out in a pile: the one that was laid last in an open pile, or the one that
-    /// will be drawn next from a hidden pile. A pile that only this seat sees has none.
+    /// will be drawn next from a hidden pile.
     fn standing_out(&self, pile: usize) -> Option<usize> {
-        let (part, mut known) = (&self.declared.piles[pile], self.position.placed_in(self.seat, pile));
-        match part.visibility {
-            Visibility::Open => known.next_back(),
-            _ if part.is_seen_by(self.seat) => None,
-            _ => known.next(),
-        }
+        let part = &self.declared.piles[pile];
+        let mut known = self.position.piles[pile]
+            .iter()
+            .copied()
+            .filter(|&it| self.position.knows_the_place(self.seat, it));
+        if part.visibility == Visibility::Open { known.next_back() } else { known.next() }
     }
 
     /// Encodes the cards at both ends of a pile, as far as the seat knows their places.
@@ -253,8 +289,15 @@ impl<'a> ObservationEncoder<'a> {
         );
         self.numeric(Topic::Turn.key(), position.turn as f32 / self.setup.rules.max_turns as f32);
         self.amount(Topic::Turn.key(), position.turn as i32);
-        let others = self.table.in_turn_order(self.seat).skip(1);
-        for (relative, number) in self.numbers() {
+        let others = self.table.in_turn_order(self.seat).skip(1).collect::<SmallVec<[Seat; 6]>>();
+        let others = others.iter().copied();
+        let printed_cards = usize::from(self.setup.cards.len());
+        let counts = &mut CardCounts {
+            copies: smallvec![0; printed_cards],
+            present: smallvec![0; printed_cards.div_ceil(64)],
+            sums: smallvec![(0, 0); self.setup.layout.amounts.len()],
+        };
+        for &SeenPart { part: number, relative, .. } in self.numbers() {
             self.number(Topic::Number.key().and(relative), number);
             let is_mine =
                 numbers[number].owner == Some(self.seat) && numbers[number].visibility == Visibility::Open;
@@ -263,13 +306,13 @@ impl<'a> ObservationEncoder<'a> {
                 self.difference(Topic::Lead.key().and(relative), position.numbers[number], highest);
             }
         }
-        for (relative, pile) in self.in_order(piles) {
+        for &SeenPart { part: pile, relative, .. } in self.piles() {
             self.amount(Topic::Count.key().and(relative), self.count(pile));
             let theirs = others.clone().map(|other| self.count(piles.counterpart(pile, other)));
             if let Some(most) = theirs.max().filter(|_| piles[pile].owner == Some(self.seat)) {
                 self.difference(Topic::PileLead.key().and(relative), self.count(pile), most);
             }
-            self.cards(Topic::Pile.key().and(relative), position.known_in(self.seat, pile), true);
+            self.cards(Topic::Pile.key().and(relative), position.known_in(self.seat, pile), true, counts);
             self.order(relative, pile);
         }
         let seat = self.seat;
@@ -280,6 +323,7 @@ impl<'a> ObservationEncoder<'a> {
                 Topic::Held.key().and(relative),
                 position.held_by(self.seat, holder).filter(is_wanted),
                 false,
+                counts,
             );
         }
         self.encode_history();
@@ -290,7 +334,9 @@ impl<'a> ObservationEncoder<'a> {
         let (position, seat) = (self.position, self.seat);
         let mut later = &position.numbers[..];
         for (age, earlier) in position.history.numbers().enumerate() {
-            for (relative, number) in self.numbers().filter(|&(_, number)| earlier[number] != later[number]) {
+            for &SeenPart { part: number, relative, .. } in
+                self.numbers().iter().filter(|it| earlier[it.part] != later[it.part])
+            {
                 let key = Topic::EarlierNumber.key().and(age).and(relative);
                 if self.is_a_word(number) {
                     self.flag(key.and(earlier[number] as usize));
@@ -354,10 +400,10 @@ impl<'a> ObservationEncoder<'a> {
         self.encode_as_answer(Topic::Answer.of(key), offer);
         match offer {
             OfferedMove::Word(_) => {
-                for (relative, number) in self.numbers() {
+                for &SeenPart { part: number, relative, .. } in self.numbers() {
                     self.number(Topic::Number.of(key).and(relative), number);
                 }
-                for (relative, pile) in self.in_order(&self.declared.piles) {
+                for &SeenPart { part: pile, relative, .. } in self.piles() {
                     self.numeric(Topic::Count.of(key).and(relative), self.count(pile) as f32 / 8.0);
                 }
             }
@@ -389,14 +435,12 @@ impl<'a> ObservationEncoder<'a> {
             self.flag(Topic::Held.of(key).and(self.printed(card)).and(copies.count().min(8)));
         }
         self.texts(Topic::Field.of(key), card);
-        for &field in &setup.fields.texts {
+        for &field in &setup.layout.texts {
+            let words = self.numbers().iter().filter(|number| number.is_a_word);
+            let state = self.state;
             let words =
-                self.numbers().filter(|&(_, number)| !setup.script.declared.numbers[number].words.is_empty());
-            let words =
-                words.map(|(relative, number)| (1 + relative, number_for_lists(setup, self.state, number)));
-            let others: SmallVec<[_; 4]> =
-                words.chain(question.about.map(|about| (0, self.value(about, field)))).collect();
-            for (other, text) in others {
+                words.map(|number| (1 + number.relative, number_for_lists(setup, state, number.part)));
+            for (other, text) in words.chain(question.about.map(|about| (0, self.value(about, field)))) {
                 self.flag(
                     Topic::Number
                         .of(key)
@@ -413,7 +457,7 @@ impl<'a> ObservationEncoder<'a> {
             self.difference(Topic::Count.of(key), self.count(pile), self.count(opposite));
         }
         let seat = self.seat;
-        for &(field, _) in &setup.fields.amounts {
+        for &(field, _) in &setup.layout.amounts {
             let value = move |card| setup.value(position, seat, card, field);
             let (own, key) = (value(card), Topic::Field.of(key).and(field));
             if own == 0 {
@@ -449,16 +493,18 @@ impl<'a> ObservationEncoder<'a> {
         self.flag(Topic::Extreme.of(key).and(usize::from(own == high) + 2 * usize::from(own == low)));
     }
 
-    /// Encodes one number of an option, and compares it with that of `all` the options, with the seat's and the middle's
-    /// numbers, with the facts, and with the card that the question is about.
+    /// Encodes one number of an option, and compares it with that of `all` the options, with the numbers of the middle,
+    /// the seat and the next player, with the facts, and with the card that the question is about.
     fn compare(&mut self, key: Key, own: i32, all: impl Iterator<Item = i32>, facts: &[i32]) {
         self.amount(key.and(usize::MAX), own);
         self.extremes(key, own, all);
         // Most numbers are far from any that a card has, and a comparison with those says nothing new.
         let is_close = |other: i32| other != 0 && other.abs_diff(own) <= 4;
         let compared = self.declared.numbers.at(TableShape { players: 2, ..self.table }).len();
-        for (relative, number) in self.numbers().take_while(|&(relative, _)| relative < compared) {
-            if !self.is_a_word(number) && is_close(self.position.numbers[number]) {
+        for &SeenPart { part: number, relative, is_a_word } in
+            self.numbers().iter().take_while(|it| it.relative < compared)
+        {
+            if !is_a_word && is_close(self.position.numbers[number]) {
                 self.comparison(Topic::Number.of(key).and(relative), own, self.position.numbers[number]);
             }
         }
@@ -466,7 +512,7 @@ impl<'a> ObservationEncoder<'a> {
             self.difference(Topic::Fact.of(key).and(fact), own, value);
         }
         if let Some(about) = self.state.question.about {
-            for &(field, _) in &self.setup.fields.amounts {
+            for &(field, _) in &self.setup.layout.amounts {
                 let other = self.value(about, field);
                 if other != 0 {
                     self.comparison(Topic::About.of(key).and(field), own, other);
@@ -478,8 +524,8 @@ impl<'a> ObservationEncoder<'a> {
     /// Compares the option with each card that it may be an answer to: one that was led or shown, or that
     /// tops a shared pile.
     fn encode_as_answer(&mut self, key: Key, offer: OfferedMove) {
-        let (piles, fields, card) = (&self.declared.piles, &self.setup.fields, offer.card());
-        for (relative, pile) in self.in_order(piles) {
+        let (piles, fields, card) = (&self.declared.piles, &self.setup.layout, offer.card());
+        for &SeenPart { part: pile, relative, .. } in self.piles() {
             let part = &piles[pile];
             let may_be_answered =
                 part.owner.is_none() || part.visibility != Visibility::Open || self.count(pile) == 1;
@@ -488,7 +534,7 @@ impl<'a> ObservationEncoder<'a> {
                     offer.card().is_some_and(|card| self.position.cards[card].pile == Some(pile))
                 })
             };
-            if part.owner == Some(self.seat) || !may_be_answered || is_on_offer() {
+            if part.owner == Some(self.seat) || !may_be_answered || self.count(pile) == 0 || is_on_offer() {
                 continue;
             }
             let Some(other) = self.standing_out(pile) else { continue };

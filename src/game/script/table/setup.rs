@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::card_fields::CardFields;
+use super::feature_layout::FeatureLayout;
 use super::position::Position;
 use super::side::Side;
 use crate::game::script::declaration::cards::{Catalogue, StartingPile};
@@ -23,7 +23,7 @@ pub struct Setup {
     pub sides: Vec<Side>,
     /// The cards that each side may be dealt or may gain, with their copies.
     pools: Vec<IndexMap<u16, u32>>,
-    pub fields: CardFields,
+    pub layout: FeatureLayout,
     /// Each player's pile `deck`, as seat A's, if players have one.
     deck: Option<usize>,
     /// Each copy that starts in the middle, with its pile.
@@ -61,7 +61,7 @@ impl Setup {
         let in_force: Vec<_> = rules.values.entries().map(|(key, _, value)| (key, value.to_toml())).collect();
         Self {
             fingerprint: hash((&declared.code.source.name, script.fingerprint, cards.fingerprint, in_force)),
-            fields: CardFields::new(declared, &cards),
+            layout: FeatureLayout::new(declared, &cards, rules.table),
             deck: declared.piles.find(Some(Seat::A), DECK),
             shared_cards: shared.filter_map(|card| Some((card, shared_pile(cards[card].start)?))).collect(),
             pools: pools.collect(),

@@ -13,17 +13,21 @@ use crate::game::{BySeat, Game, Move, Rng, Seat, View};
 
 /// The optimizer takes a step for this many decisions.
 const DECISIONS_PER_STEP: usize = 256;
+/// A short training takes smaller steps, down to the second of these, so that it still has this many.
+const MIN_STEPS: f32 = 300.0;
+const MIN_DECISIONS_PER_STEP: usize = 8;
 /// The λ of the return: how far a decision is judged by what followed, and not by the critic's next estimate alone.
 const LAMBDA: f32 = 0.6;
 /// The learning rate falls linearly between these.
 const LEARNING_RATE: [f32; 2] = [0.01, 0.0002];
-/// The bonus for entropy over a whole game, in units of the score. It falls geometrically to a twentieth of this.
-const FIRST_ENTROPY_BONUS: f32 = 0.2;
-const LN_20: f32 = 2.995_732;
+/// The bonus for entropy over a whole game, in units of the score. It falls geometrically, to this times e to the
+/// power of the second constant, or about a thirtieth.
+const FIRST_ENTROPY_BONUS: f32 = 0.5;
+const ENTROPY_BONUS_FALL: f32 = -3.5;
 /// The strength of the pull toward the magnet, over a whole game.
 const MAGNET_PULL: f32 = 0.2;
 /// The strength of a barrier that keeps every option's probability off 0, as a multiple of the bonus for entropy.
-const BARRIER: f32 = 0.3;
+const BARRIER: f32 = 0.2;
 /// A game that goes round in circles could fill the memory, so its decisions after this many are not learned from.
 const MAX_WAITING_DECISIONS: usize = 8_192;
 
@@ -44,6 +48,7 @@ pub struct Student {
     /// The decisions that it has made in all, and the seats that it has played, one for each game.
     decision_count: u64,
     seat_count: u64,
+    progress_at_last_step: f32,
     /// Roughly the time that its decisions have taken, as a number of inputs. This is the same on every machine.
     pub work: u64,
 }
@@ -90,8 +95,14 @@ impl Student {
             inputs: Vec::new(),
             decision_count: 0,
             seat_count: 0,
+            progress_at_last_step: 0.0,
             work: 0,
         }
+    }
+
+    /// The player with its magnet as its actor, which plays better than the latest weights do.
+    pub fn recent_average(&self) -> Network {
+        self.network.with_weights(self.magnet.clone(), self.network.critic.clone())
     }
 
     /// Draws a move from the actor's probabilities, and keeps the decision to learn from.
@@ -151,17 +162,17 @@ impl Student {
     /// once enough decisions are waiting. `progress` runs from 0 to 1 over the whole training.
     pub fn end_game(&mut self, mut scores: BySeat<f32>, seats_played: usize, progress: f32) {
         self.seat_count += seats_played as u64;
-        let lambda = LAMBDA;
         for decision in self.decisions[self.game_start..].iter_mut().rev() {
             decision.target = scores[decision.seat];
             scores[decision.seat] =
-                decision.value + lambda * (decision.target - self.options[decision.chosen].score);
+                decision.value + LAMBDA * (decision.target - self.options[decision.chosen].score);
         }
-        let per_step = DECISIONS_PER_STEP;
-        if self.decisions.len() >= per_step {
+        let is_overdue = (progress - self.progress_at_last_step).abs() * MIN_STEPS >= 1.0;
+        if self.decisions.len() >= if is_overdue { MIN_DECISIONS_PER_STEP } else { DECISIONS_PER_STEP } {
+            self.progress_at_last_step = progress;
             self.actor_optimizer.fit(&self.network.actor);
             self.critic_optimizer.fit(&self.network.critic);
-            let (count, steps) = (self.decisions.len(), self.decisions.len() / per_step);
+            let (count, steps) = (self.decisions.len(), (self.decisions.len() / DECISIONS_PER_STEP).max(1));
             for step in 0..steps {
                 self.learn(step * count / steps..(step + 1) * count / steps, progress);
             }
@@ -176,8 +187,8 @@ impl Student {
     fn learn(&mut self, decisions: Range<usize>, progress: f32) {
         // The regularisers are for a whole game, so a long game gets less of them in each decision.
         let share = (self.seat_count as f32 / self.decision_count as f32).min(1.0);
-        let entropy_bonus = share * FIRST_ENTROPY_BONUS * exp(-LN_20 * progress);
-        let (pull, barrier) = (share * MAGNET_PULL, BARRIER);
+        let entropy_bonus = share * FIRST_ENTROPY_BONUS * exp(ENTROPY_BONUS_FALL * progress);
+        let pull = share * MAGNET_PULL;
         let Network { actor, critic, .. } = &mut self.network;
         for decision in &self.decisions[decisions] {
             let (options, chosen) = (&self.options[decision.options.clone()], &self.options[decision.chosen]);
@@ -192,7 +203,7 @@ impl Student {
             for (option, position) in options.iter().zip(decision.options.clone()) {
                 let slope = option.probability * (worth(option) - mean_worth)
                     + if position == decision.chosen { surprise } else { 0.0 }
-                    + barrier * entropy_bonus * (1.0 / options.len() as f32 - option.probability);
+                    + BARRIER * entropy_bonus * (1.0 / options.len() as f32 - option.probability);
                 let inputs = &self.inputs[option.inputs.clone()];
                 self.actor_optimizer.add_option(actor, &option.actor_units, inputs, slope, &mut shared);
             }

@@ -1,20 +1,26 @@
 //! The learning method that trains an actor and a critic by self-play, and draws each move from the actor's
 //! probabilities. It can bluff, and it works for any number of players.
 //!
-//! `learning` has the rule, `training` plays the games, and `policy` plays with the result.
+//! `learning` has the rule, `table` plays the games, `training` decides how many, and `policy` plays with the result.
 
 mod encoding;
 mod learning;
 mod network;
 mod optimizer;
 mod policy;
+mod table;
 mod training;
 
-use super::{Model, Policy, Trainer, TrainingPlan, TrainingReport};
+use std::any::Any;
+
+use super::{Gain, Model, Policy, Trainer, TrainingOpponents, TrainingPlan, TrainingReport};
 use crate::error::Result;
-use crate::game::Game;
+use crate::game::{Game, mix};
+use crate::strategy::SeatedPlayer;
+use learning::Student;
 use network::Network;
 use policy::SamplingPolicy;
+use table::{Opposition, TrainingTable};
 use training::Training;
 
 /// Trains actors and critics, for any game.
@@ -39,12 +45,39 @@ impl<G: Game> Trainer<G> for ActorCriticTrainer {
         keep_going: &dyn Fn() -> bool,
     ) -> Result<Option<Box<dyn Model<G>>>> {
         let is_a_cap = games == self.cap || games == self.cap / 10;
-        let trained = Training::new(plan, member).run(games, is_a_cap, keep_going)?;
+        let opposition = match &plan.opponents {
+            TrainingOpponents::Pool(_) => Opposition::SelfPlay,
+            TrainingOpponents::Fixed(seat, opponent, learner) => {
+                let model = learner.as_ref().map(|learner| learner.model(member));
+                Opposition::Fixed(*seat, Box::new(SeatedPlayer::new(opponent, model, None)))
+            }
+        };
+        let seed = mix(mix(plan.seed) ^ member as u64);
+        let training =
+            Training::new(TrainingTable::new(plan, opposition, seed), Student::new(Network::new(), seed));
+        let trained = training.run(games, is_a_cap, keep_going)?;
         // Storing rounds the weights, and a model must play the same before and after.
         Ok(trained.and_then(|(network, report)| {
             let bytes = Model::<G>::to_bytes(&ActorCriticModel { network, report });
             self.load(&bytes)
         }))
+    }
+
+    fn exploit(
+        &self,
+        plan: &TrainingPlan<G>,
+        ensemble: &[&dyn Model<G>],
+        member: usize,
+        keep_going: &dyn Fn() -> bool,
+    ) -> Result<Option<Gain>> {
+        let models = ensemble.iter().map(|&model| (model as &dyn Any).downcast_ref::<ActorCriticModel>());
+        let Some(models) = models.collect::<Option<Vec<_>>>() else { return Ok(None) };
+        let opposition =
+            Opposition::Ensemble(models.iter().map(|model| SamplingPolicy::new(&model.network)).collect());
+        let (seed, ActorCriticModel { network, report }) = (mix(!plan.seed ^ member as u64), models[member]);
+        let training =
+            Training::new(TrainingTable::new(plan, opposition, seed), Student::new(network.clone(), seed));
+        training.exploit(report.work, keep_going)
     }
 
     fn load(&self, bytes: &[u8]) -> Option<Box<dyn Model<G>>> {
@@ -71,5 +104,9 @@ impl<G: Game> Model<G> for ActorCriticModel {
         bytes.push(b'\n');
         self.network.write(&mut bytes);
         bytes
+    }
+
+    fn report(&self) -> Option<&TrainingReport> {
+        Some(&self.report)
     }
 }

@@ -14,7 +14,7 @@ use crate::game::{Key, Rng, mix, with_fast_bit_instructions};
 pub const UNITS: usize = 64;
 const LANES: usize = 8;
 /// An input's weights start uniformly distributed within ± this value.
-const INITIAL_WEIGHT_RANGE: f32 = 0.2;
+const INITIAL_WEIGHT_RANGE: f32 = 0.3;
 /// A weight is stored as an `i16`, after multiplying it by this scale.
 const QUANTIZATION_SCALE: f32 = 1_024.0;
 
@@ -99,6 +99,10 @@ pub fn relu(sum: f32) -> f32 {
     if sum > 0.0 { sum } else { 0.0 }
 }
 
+fn quantize(weight: f32) -> i16 {
+    (weight * QUANTIZATION_SCALE + 0.5_f32.copysign(weight)) as i16
+}
+
 /// Turns the critic's output into a score from 0 to 1.
 pub fn as_score(output: f32) -> f32 {
     0.5 + 0.5 * output / (1.0 + output * output).sqrt()
@@ -159,8 +163,8 @@ impl Network {
     fn add_row(&mut self, key: Key, seed: u64) -> u32 {
         let mut rng = Rng::from_seed(mix(seed) ^ key.0);
         for weights in [&mut self.actor, &mut self.critic] {
-            let mut weight = |_| INITIAL_WEIGHT_RANGE * (2.0 * rng.unit_interval() as f32 - 1.0);
-            weights.0.push(Row(std::array::from_fn(&mut weight)));
+            let weight = |_| INITIAL_WEIGHT_RANGE * (2.0 * rng.unit_interval() as f32 - 1.0);
+            weights.0.push(Row(std::array::from_fn(weight)));
         }
         let row = self.actor.0.len() as u32 - 1;
         self.rows.insert(key, row);
@@ -182,8 +186,9 @@ impl Network {
         }
         bytes.extend((keys.len() as u32).to_le_bytes());
         bytes.extend(keys.iter().flat_map(|key| key.0.to_le_bytes()));
-        let weights = [&self.actor, &self.critic].into_iter().flat_map(|it| &it.0).flat_map(|row| row.0);
-        bytes.extend(weights.flat_map(|weight| ((weight * QUANTIZATION_SCALE).round() as i16).to_le_bytes()));
+        for row in self.actor.0.iter().chain(&self.critic.0) {
+            bytes.extend_from_slice(row.0.map(|weight| quantize(weight).to_le_bytes()).as_flattened());
+        }
     }
 
     /// Reads what [`Self::write`] wrote. Returns `None` if the length is wrong.

@@ -54,7 +54,7 @@ impl Optimizer {
 
     /// Takes one step, and clears the gradient.
     pub fn step(&mut self, weights: &mut Weights, learning_rate: f32) {
-        step(self, weights, learning_rate, WEIGHT_DECAY);
+        step(self, weights, learning_rate);
     }
 }
 
@@ -83,7 +83,7 @@ with_fast_bit_instructions! {
 }
 
 with_fast_bit_instructions! {
-    fn step(optimizer: &mut Optimizer, weights: &mut Weights, learning_rate: f32, decay: f32) {
+    fn step(optimizer: &mut Optimizer, weights: &mut Weights, learning_rate: f32) {
         let [first, second] = BETAS;
         for (row, is_touched) in optimizer.is_touched.iter_mut().enumerate() {
             if !std::mem::take(is_touched) {
@@ -92,7 +92,7 @@ with_fast_bit_instructions! {
             let Moments { mean, mean_square, powers } = &mut optimizer.moments[row];
             *powers = [0, 1].map(|it| if powers[it] < 1e-6 { 0.0 } else { powers[it] * BETAS[it] });
             let rate = learning_rate * (1.0 - powers[1]).sqrt() / (1.0 - powers[0]);
-            let kept = if row == OUTPUT { 1.0 } else { 1.0 - learning_rate * decay };
+            let kept = if row == OUTPUT { 1.0 } else { 1.0 - learning_rate * WEIGHT_DECAY };
             let gradient = std::mem::replace(&mut optimizer.gradient[row], Row::ZERO).0;
             let weights = &mut weights.0[row].0;
             for unit in 0..UNITS {
