@@ -68,7 +68,7 @@ return {
       shuffle(player.deck)
       draw(player.deck, player.hand, rules.opening_hand)
     end
-    create("Whelp", foe.board) -- for going second
+    for _ = 1, 2 do create("Whelp", foe.board) end -- for going second
 
     for round = 1, rules.rounds do
       for _ = 1, 2 do
