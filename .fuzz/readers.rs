@@ -10,9 +10,10 @@ static READER: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("READE
     Ok("strategy_line") => fuzzing::strategy_line,
     Ok("card_text") => fuzzing::card_text,
     Ok("script") => fuzzing::script,
+    Ok("raw_lua") => fuzzing::raw_lua,
     Ok("sheet") => fuzzing::sheet,
     Ok("run_json") => fuzzing::run_json,
-    _ => panic!("set READER to scenario, strategy_line, card_text, script, sheet or run_json"),
+    _ => panic!("set READER to scenario, strategy_line, card_text, script, raw_lua, sheet or run_json"),
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| READER(bytes));

@@ -66,6 +66,11 @@ pub fn script(bytes: &[u8]) {
     );
 }
 
+/// Reads the bytes as calls of the unsafe code through which scripts reach Lua.
+pub fn raw_lua(bytes: &[u8]) {
+    crate::game::script::exercise_raw_lua(bytes);
+}
+
 /// Reads the bytes as a sheet of Equilibrium cards.
 pub fn sheet(bytes: &[u8]) {
     check_any_error(

@@ -111,6 +111,18 @@ fn mangled_effects_and_other_texts_cause_no_panic() {
 }
 
 #[test]
+fn arbitrary_raw_calls_leave_lua_sound() {
+    let mut state = 1_u64;
+    let mut byte = || {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (state >> 56) as u8
+    };
+    for _ in 0..300 {
+        fuzzing::raw_lua(&std::iter::repeat_with(&mut byte).take(2_000).collect::<Vec<_>>());
+    }
+}
+
+#[test]
 fn mangled_scripts_cause_no_panic() {
     mangle(&["scenarios/templates/duel.lua", "scenarios/amber.lua"].map(read), 600, fuzzing::script);
 }

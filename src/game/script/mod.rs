@@ -22,6 +22,8 @@ pub use declaration::script::{BRIEF_EXPERT, RANDOM, Script, is_a_script};
 use players::facts::Fact;
 use players::narration;
 use referee::state::State;
+#[cfg(feature = "fuzzing")]
+pub use sandbox::raw::exercise::exercise as exercise_raw_lua;
 use table::event::Event;
 use table::setup::Setup;
 

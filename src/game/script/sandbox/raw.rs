@@ -12,6 +12,9 @@
 //! Each method leaves Lua's stack as it found it, except [`Stack::give`], and needs only a few free slots.
 #![expect(unsafe_code)]
 
+#[cfg(feature = "fuzzing")]
+pub mod exercise;
+
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::ffi::{c_int, c_void};
@@ -242,6 +245,12 @@ pub struct Stack<'a> {
 impl Stack<'_> {
     pub fn argument_count(&self) -> usize {
         self.arguments as usize
+    }
+
+    /// The number of values on Lua's stack.
+    #[cfg(feature = "fuzzing")]
+    fn height(&self) -> c_int {
+        unsafe { ffi::lua_gettop(self.state) }
     }
 
     #[inline(always)]
@@ -536,7 +545,11 @@ impl Stack<'_> {
     fn pop_value(&self) -> mlua::Result<Value> {
         let is_nil = self.peek_at(-1) == Peek::Nil;
         self.pop_into(self.raw.mailbox.id());
-        if is_nil { Ok(Value::Nil) } else { self.raw.lua.registry_value(&self.raw.mailbox) }
+        if is_nil {
+            Ok(Value::Nil)
+        } else {
+            self.raw.allocating(|| self.raw.lua.registry_value(&self.raw.mailbox))
+        }
     }
 
     #[inline(always)]
