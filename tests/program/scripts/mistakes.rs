@@ -50,6 +50,9 @@ fn a_mistake_names_its_line_and_its_remedy() {
              me.hand[1], me.hand[2] = me.hand[2], me.hand[1] end",
             "call shuffle(pile) first",
         ),
+        ("create('Rta', me.hand)", "did you mean `Rat`?"),
+        ("create(me.deck[1], me.hand)", "a card's name first"),
+        ("local key = 'pow' .. 'er' me.deck[1][key] = 2", "is printed on the card"),
         ("for _ in pairs({ [{}] = 1, [{}] = 2 }) do end", "no fixed order"),
     ]);
 }
@@ -78,9 +81,22 @@ fn a_script_meets_limits_that_it_cannot_catch() {
             "the limit is 64 MiB",
         ),
         ("local function f() return 1 + f() end pcall(f)", "calls itself without end"),
+        ("while true do turn() for _ = 1, 999 do create('Rat', me.hand) end end", "the limit is 10,000"),
+        (
+            "local t = { me.deck[1] } for n = 2, 1 << 21 do t[n] = t[1] end \
+          local function f() for _, _ in ipairs(t) do f() end end pcall(f)",
+            "the limit is 64 MiB",
+        ),
         ("local function f() pcall(f) end f()", "calls go too deep"),
         ("pcall(string.find, ('a'):rep(200), ('a*'):rep(20) .. 'b')", "this pattern takes too long"),
     ]);
+}
+
+#[test]
+fn a_turn_may_take_most_of_the_steps_that_are_allowed() {
+    let desk = Desk::new();
+    desk.write("s.lua", script("local x = 0 for _ = 1, 24000000 do x = x + 1 end"));
+    desk.ok("replay s.lua --set strategy=random --game 0");
 }
 
 #[test]

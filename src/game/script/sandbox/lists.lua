@@ -17,7 +17,7 @@ end
 
 -- This file doesn't count its rounds as a script does, so a long loop must be announced.
 local function expect_rounds(rounds)
-  if rounds > 64 then host.count_rounds(rounds) end
+  if rounds > 64 then host.expect_rounds(rounds) end
 end
 
 local items = host.items

@@ -27,6 +27,9 @@ const ROUNDS_BEFORE_HOOK: u64 = 4_096;
 /// Roughly the steps of one round.
 const STEPS_PER_ROUND: u64 = 10;
 
+/// The steps that a script spends on counting one round.
+const STEPS_TO_COUNT_A_ROUND: u64 = 5;
+
 const ENDLESS: &str = "look for a loop that never ends, or that should call turn()";
 
 /// Why a running script was stopped.
@@ -85,6 +88,7 @@ pub struct Meter {
     rounds: Cell<u64>,
     /// The steps of Lua that the hook has counted in this turn.
     steps: Cell<u64>,
+    steps_at_last_report: Cell<u64>,
     /// What [`Self::count_actions`] has counted in this turn.
     actions: Cell<u64>,
     /// Roughly the steps of the game's earlier turns.
@@ -103,6 +107,7 @@ impl Meter {
             hook: Cell::new(Hook::Off),
             rounds: Cell::default(),
             steps: Cell::default(),
+            steps_at_last_report: Cell::default(),
             actions: Cell::default(),
             earlier_steps: Cell::default(),
             clock: TurnClock::new(),
@@ -126,6 +131,7 @@ impl Meter {
         self.earlier_steps.set(self.steps_in_all());
         self.rounds.set(0);
         self.steps.set(0);
+        self.steps_at_last_report.set(0);
         self.actions.set(0);
         self.clock.begin_turn();
         if self.hook.get() == Hook::ThisTurn {
@@ -150,8 +156,19 @@ impl Meter {
         Ok(())
     }
 
-    /// Counts rounds, checks the limit on time, and sets the hook if the turn has grown long.
+    /// Counts rounds that the script has run, which is [`Self::expect_rounds`] after the fact.
     pub fn count_rounds(self: &Rc<Self>, lua: &Lua, count: u64) -> Result<(), Interruption> {
+        if self.hook.get() == Hook::ThisTurn {
+            // The steps that count the rounds are not the script's own. But each round has at least one that is.
+            let (before, now) = (self.steps_at_last_report.get(), self.steps.get());
+            self.steps.set(now.saturating_sub(STEPS_TO_COUNT_A_ROUND * count).max(before + count));
+        }
+        self.steps_at_last_report.set(self.steps.get());
+        self.expect_rounds(lua, count)
+    }
+
+    /// Checks the limit on time, and sets the hook if the turn will have grown long after this many more rounds.
+    pub fn expect_rounds(self: &Rc<Self>, lua: &Lua, count: u64) -> Result<(), Interruption> {
         self.rounds.update(|rounds| rounds.saturating_add(count));
         if self.rounds.get() >= ROUNDS_BEFORE_HOOK && self.hook.get() == Hook::Off {
             self.set_hook(lua, Hook::ThisTurn)?;

@@ -133,15 +133,18 @@ impl Sandbox {
 /// The Rust functions that `sandbox.lua` calls.
 fn helpers(raw: &Rc<RawLua>, code: &Arc<Code>, meter: &Rc<Meter>) -> mlua::Result<Table> {
     let lua = &raw.lua;
-    let [refusing, catching, missing, counting] = [(); 4].map(|()| meter.clone());
-    let count_rounds = calls::function(raw, meter, move |stack| {
-        let rounds = if let Peek::Integer(rounds) = stack.peek(Handle::Argument(1)) {
-            rounds as u64
-        } else {
-            u64::MAX
-        };
-        counting.count_rounds(&stack.raw.lua, rounds)
-    })?;
+    let [refusing, catching, missing] = [(); 3].map(|()| meter.clone());
+    let of_rounds = |count: fn(&Rc<Meter>, &Lua, u64) -> Result<(), Interruption>| {
+        let counting = meter.clone();
+        calls::function(raw, meter, move |stack| {
+            let rounds = if let Peek::Integer(rounds) = stack.peek(Handle::Argument(1)) {
+                rounds as u64
+            } else {
+                u64::MAX
+            };
+            count(&counting, &stack.raw.lua, rounds)
+        })
+    };
     let weak = Rc::downgrade(raw);
     let refuse = move |lua: &Lua, (cause, remedy): (String, String)| {
         Err::<(), _>(refusing.interrupt(lua, Error::new(cause).help(remedy).into()))
@@ -163,7 +166,8 @@ fn helpers(raw: &Rc<RawLua>, code: &Arc<Code>, meter: &Rc<Meter>) -> mlua::Resul
         check_global(&code, &name).map_err(|error| missing.interrupt(lua, error.into()))
     };
     lua.create_table_from([
-        ("count_rounds", count_rounds),
+        ("count_rounds", of_rounds(Meter::count_rounds)?),
+        ("expect_rounds", of_rounds(Meter::expect_rounds)?),
         ("refuse", lua.create_function(refuse)?),
         ("check_catchable", lua.create_function(check_catchable)?),
         ("missing_global", lua.create_function(missing_global)?),

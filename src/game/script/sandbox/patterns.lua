@@ -96,10 +96,10 @@ local function check(name, text, pattern, start, is_plain)
     if (#text + 1.0) * #pattern > MOST_UNCHECKED_STEPS then refuse() end
     return
   end
-  host.count_rounds(#text + #pattern)
+  host.expect_rounds(#text + #pattern)
   local items = parse(pattern, name ~= "gmatch")
   if most_steps(text, pattern, items) <= MOST_UNCHECKED_STEPS then return end
-  host.count_rounds(MOST_TRIES)
+  host.expect_rounds(MOST_TRIES)
   if items.refers_back then refuse() end
   start = name ~= "gsub" and start and math.tointeger(start) or 1
   if start < 0 then start = #text + start + 1 end
