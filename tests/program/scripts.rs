@@ -3,6 +3,7 @@
 mod commands;
 mod fields;
 mod genres;
+mod holdings;
 mod knowledge;
 mod lints;
 mod mistakes;

@@ -108,6 +108,11 @@ impl Vocabulary {
         self.texts.get_index_of(text).map_or(0, |position| FIRST_TEXT + position as i32)
     }
 
+    /// The position in [`Self::texts`] of the text that a value stands for, if it stands for one.
+    pub fn position_of_text(value: i32) -> Option<usize> {
+        (value >= FIRST_TEXT).then(|| (value - FIRST_TEXT) as usize)
+    }
+
     /// The text that a field's value stands for, or `None` for a number or a flag. For an effect it is the
     /// function's name, which is empty if the card has none.
     pub fn text(&self, field: usize, value: i32) -> Option<&str> {

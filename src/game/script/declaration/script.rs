@@ -2,6 +2,7 @@
 //! program asks of any game.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::ops::Deref;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -38,6 +39,8 @@ pub struct Contents {
     pub vocabulary: Vocabulary,
     /// The names of those cards.
     pub card_names: IndexSet<String>,
+    /// For each text of the vocabulary, the number of the first that differs from it only in its capitals.
+    alike_texts: Vec<i32>,
     pub description: Description,
     pub training: TrainingSpec,
     /// Equal for two scripts only where they play alike and train alike.
@@ -88,6 +91,15 @@ impl Script {
         Self::new(&self.declared, self.vocabulary.clone(), self.card_names.clone(), lists)
     }
 
+    /// A value as priority lists read it. They ignore capitals, so `heal` must equal both a card Heal and an effect heal.
+    #[inline]
+    pub fn text_for_lists(&self, value: i32) -> i32 {
+        Vocabulary::position_of_text(value)
+            .and_then(|text| self.alike_texts.get(text))
+            .copied()
+            .unwrap_or(value)
+    }
+
     pub fn text(&self) -> &str {
         &self.declared.code.source.text
     }
@@ -129,7 +141,11 @@ impl Script {
             opponents: Cow::Borrowed(&[(None, 1)]),
             default_training_games: DEFAULT_TRAINING_GAMES,
         };
+        let mut first_alike = HashMap::new();
+        let alike =
+            |text: &String| *first_alike.entry(text.to_lowercase()).or_insert(vocabulary.number_of(text));
         Self(Arc::new(Contents {
+            alike_texts: vocabulary.texts.iter().map(alike).collect(),
             declared: declared.clone(),
             vocabulary,
             card_names,

@@ -99,18 +99,23 @@ impl Reading {
     fn value(self, setup: &Setup, state: &State, seat: Seat, owner: Seat) -> i64 {
         let (declared, position) = (&setup.script.declared, &state.position);
         let own = |pile| declared.piles.counterpart(pile, owner);
-        let value = |card, field| i64::from(setup.value(position, seat, card, field));
+        let value =
+            |card, field| i64::from(setup.script.text_for_lists(setup.value(position, seat, card, field)));
         let count = |count: usize| count as i64;
         match self {
             Self::Number(number) => {
                 let number = declared.numbers.counterpart(number, owner);
                 let is_seen = declared.numbers[number].is_seen_by(seat);
-                if is_seen { number_for_lists(setup, state, number).into() } else { 0 }
+                if is_seen {
+                    setup.script.text_for_lists(number_or_text(setup, state, number)).into()
+                } else {
+                    0
+                }
             }
             Self::Count(Cards::Pile(pile)) => count(position.piles[own(pile)].len()),
             Self::Count(Cards::All) => count(position.held_by(seat, owner).count()),
             Self::Named(cards, name) => {
-                let is_named = |&card: &usize| value(card, 0) == i64::from(name);
+                let is_named = |&card: &usize| setup.value(position, seat, card, 0) == name;
                 count(match cards {
                     Cards::Pile(pile) => position.known_in(seat, own(pile)).filter(is_named).count(),
                     Cards::All => position.held_by(seat, owner).filter(is_named).count(),
@@ -136,7 +141,9 @@ impl Reading {
 impl Readable<Script> for Fact {
     fn value(self, setup: &Setup, state: &State, seat: Seat, tested: Move) -> i64 {
         let (position, question, table) = (&state.position, &state.question, setup.rules.table);
-        let of = |card: Option<usize>, field| card.map_or(0, |card| setup.value(position, seat, card, field));
+        let of = |card: Option<usize>, field| {
+            card.map_or(0, |card| setup.script.text_for_lists(setup.value(position, seat, card, field)))
+        };
         match self {
             Self::Turn => position.turn.into(),
             Self::Of(whose, reading) => {
@@ -166,7 +173,7 @@ impl Readable<Script> for Fact {
 
 /// The value of a declared number. A word gets the value of a card's text of the same spelling, so that the
 /// two compare equal.
-pub fn number_for_lists(setup: &Setup, state: &State, number: usize) -> i32 {
+pub fn number_or_text(setup: &Setup, state: &State, number: usize) -> i32 {
     let value = state.position.numbers[number];
     let word = setup.script.declared.numbers[number].words.get(value as usize);
     word.map_or(value, |word| setup.cards.vocabulary.number_of(word))
@@ -276,7 +283,9 @@ pub fn entries(script: &Script) -> Vec<FactEntry<Fact>> {
         .filter(|text| script.card_names.contains(*text))
         .map(|text| (as_a_name(text), text));
     for (name, text) in names.into_iter().map(|text| (text.to_lowercase(), text)).chain(others) {
-        meanings.entry(name).or_insert(FactMeaning::Constant(vocabulary.number_of(text).into()));
+        meanings
+            .entry(name)
+            .or_insert(FactMeaning::Constant(script.text_for_lists(vocabulary.number_of(text)).into()));
     }
     let entry = |(name, meaning)| FactEntry { name, meaning, is_condition: false, decisions: u32::MAX };
     meanings.into_iter().map(entry).collect()

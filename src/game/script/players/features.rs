@@ -9,7 +9,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::facts::number_for_lists;
+use super::facts::number_or_text;
 use crate::game::script::declaration::Declaration;
 use crate::game::script::declaration::parts::{Parts, Visibility};
 use crate::game::script::declaration::script::Script;
@@ -103,14 +103,8 @@ impl<'a> ObservationEncoder<'a> {
     /// Encodes a value that is about 1 in size, and flattens a much larger one.
     #[inline(always)]
     fn numeric(&mut self, key: Key, value: f32) {
-        self.features.add(
-            key,
-            if value.abs() <= 2.0 {
-                value
-            } else {
-                (2.0 * value.abs()).sqrt().sqrt().copysign(value) * std::f32::consts::SQRT_2
-            },
-        );
+        let flattened = || (std::f32::consts::SQRT_2 * (2.0 * value.abs()).sqrt().sqrt()).copysign(value);
+        self.features.add(key, if value.abs() <= 2.0 { value } else { flattened() });
     }
 
     /// Encodes a number on the two nearest buckets, which are each whole number up to 8 and then ever wider. It is
@@ -420,12 +414,9 @@ impl<'a> ObservationEncoder<'a> {
         let (setup, position, question) = (self.setup, self.position, &self.state.question);
         let pile = position.cards[card].pile;
         self.flag(Topic::Pile.of(key).and(self.relative_pile(pile)));
-        if let Some(holder) =
-            pile.and_then(|pile| self.declared.piles[pile].owner).filter(|&it| it != self.seat)
-        {
-            if self.table.players > 2 {
-                self.encode_offered_player(key, holder);
-            }
+        let holder = pile.and_then(|pile| self.declared.piles[pile].owner);
+        if let Some(holder) = holder.filter(|&holder| holder != self.seat && self.table.players > 2) {
+            self.encode_offered_player(key, holder);
         }
         // A card is often worth more or less for each copy that the player has already.
         if position.has_changed_hands() {
@@ -438,8 +429,7 @@ impl<'a> ObservationEncoder<'a> {
         for &field in &setup.layout.texts {
             let words = self.numbers().iter().filter(|number| number.is_a_word);
             let state = self.state;
-            let words =
-                words.map(|number| (1 + number.relative, number_for_lists(setup, state, number.part)));
+            let words = words.map(|number| (1 + number.relative, number_or_text(setup, state, number.part)));
             for (other, text) in words.chain(question.about.map(|about| (0, self.value(about, field)))) {
                 self.flag(
                     Topic::Number

@@ -10,6 +10,8 @@ mod lowering;
 mod places;
 mod rewriting;
 mod shortcuts;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 use std::ops::Range;

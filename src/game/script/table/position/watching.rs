@@ -349,9 +349,14 @@ impl Position {
             }
             self.account_for(seat, card, from, arrival.was_seen.contains(seat));
         }
-        let is_known = self.table.seats().filter(|&seat| self.memory(seat, card) == Memory::Place).collect();
+        let is_known: Seats =
+            self.table.seats().filter(|&seat| self.memory(seat, card) == Memory::Place).collect();
         if !arrival.is_a_draw {
             let (turn, printed) = (self.turn, self.cards[card].printed);
+            // Open cards that a die may have mixed are moved face down.
+            let can_follow =
+                |&seat: &Seat| !(arrival.was_seen.contains(seat) && self.secrets[seat].doubts_open_cards);
+            let is_known = is_known.iter().filter(can_follow).collect();
             self.history.note_move(MovedCard { turn, printed, from, to: arrival.to, is_known });
         }
         is_known
