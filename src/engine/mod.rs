@@ -28,11 +28,13 @@ pub struct MatchupWork {
     pub done: Tally,
     /// Turns off the shrinking of batches toward the end of the job, for timing a sample.
     pub uses_full_batches: bool,
+    /// Drops from each batch's tally what the caller has no use for, so that many jobs take little memory.
+    pub trim: fn(Tally) -> Tally,
 }
 
 impl MatchupWork {
     pub fn new(ready: ReadyMatchup, games: Range<u64>) -> Self {
-        Self { ready, games, done: Tally::default(), uses_full_batches: false }
+        Self { ready, games, done: Tally::default(), uses_full_batches: false, trim: |tally| tally }
     }
 
     pub fn games_left(&self) -> u64 {
@@ -178,7 +180,7 @@ fn run_worker(shared: &Shared) {
             continue;
         };
         drop(queue);
-        let tally = batch.ready.play(batch.games.clone());
+        let tally = batch.ready.play(batch.games.clone()).map(batch.trim);
         queue = shared.lock();
         if queue.submit(batch, tally) {
             shared.changed.notify_all();

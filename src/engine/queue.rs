@@ -13,6 +13,7 @@ use crate::stats::{Tally, stopping};
 pub struct Batch {
     pub ready: ReadyMatchup,
     pub games: Range<u64>,
+    pub trim: fn(Tally) -> Tally,
     /// The job's position in the queue's `jobs`.
     job_index: usize,
 }
@@ -90,7 +91,7 @@ impl Queue {
     /// Takes the next batch to play. `None` means that there is none at present, though more may come.
     pub fn claim(&mut self) -> Option<Batch> {
         let job_index = *self.open.front()?;
-        let JobState { job: MatchupWork { ready, uses_full_batches, .. }, unclaimed, .. } =
+        let JobState { job: MatchupWork { ready, uses_full_batches, trim, .. }, unclaimed, .. } =
             &mut self.jobs[job_index];
         let left = unclaimed.end - unclaimed.start;
         let largest = ready.batch_size();
@@ -106,7 +107,7 @@ impl Queue {
         if unclaimed.is_empty() {
             self.open.pop_front();
         }
-        Some(Batch { ready: ready.clone(), games, job_index })
+        Some(Batch { ready: ready.clone(), games, trim: *trim, job_index })
     }
 
     /// Takes the result of a batch. Returns whether waiting threads should be woken, because the work is over

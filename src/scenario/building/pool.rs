@@ -2,6 +2,8 @@
 //! `study/meta/` asks a [`BuildPool`] for all of its builds, for a random one, or for those that are one swap
 //! away from another.
 
+use std::borrow::Cow;
+
 use indexmap::{IndexMap, IndexSet};
 
 use crate::game::Rng;
@@ -64,8 +66,9 @@ impl BuildConstraint<'_> {
     pub fn allows(self, build: &[usize]) -> bool {
         match self {
             Self::Any => true,
-            Self::With(card) => build.contains(&card),
-            Self::Without(_) | Self::WithoutAny(_) => build.iter().all(|&card| self.may_add(card)),
+            Self::With(card) => copies_held(build, card) > 0,
+            Self::Without(card) => copies_held(build, card) == 0,
+            Self::WithoutAny(_) => build.iter().all(|&card| self.may_add(card)),
             Self::OtherThan(other) => build != other,
         }
     }
@@ -78,6 +81,11 @@ impl BuildConstraint<'_> {
             _ => true,
         }
     }
+}
+
+/// The copies of a card among cards that are in ascending order.
+fn copies_held(cards: &[usize], card: usize) -> usize {
+    cards[cards.partition_point(|&other| other < card)..].iter().take_while(|&&other| other == card).count()
 }
 
 impl BuildPool {
@@ -130,9 +138,9 @@ impl BuildPool {
     pub fn is_in_every_build(&self, card: usize) -> bool {
         let part = self.cards[card].part;
         let others = self.cheapest_first[part].iter().filter(|&&other| other != card);
+        let size = self.parts[part].size;
         !self.is_bought
-            && others.map(|&other| self.cards[other].offer.copies as usize).sum::<usize>()
-                < self.parts[part].size
+            && others.take(size).map(|&other| self.cards[other].offer.copies as usize).sum::<usize>() < size
     }
 
     /// The cards that a player may take or leave.
@@ -156,7 +164,6 @@ impl BuildPool {
     /// The cost of the cheapest complete build that holds `cards` and adds only cards that pass `may_add`, or
     /// `None` if there is no such build.
     fn min_cost(&self, cards: &[usize], may_add: impl Fn(usize) -> bool) -> Option<f64> {
-        let held = |card: usize| cards.iter().filter(|&&other| other == card).count();
         let mut cost: f64 = cards.iter().map(|&card| self.cards[card].price).sum();
         if self.is_bought {
             return Some(cost);
@@ -167,7 +174,7 @@ impl BuildPool {
             let mut fillers = cheapest_first.iter().filter(|&&card| may_add(card));
             while room > 0 {
                 let card = *fillers.next()?;
-                let added = room.min(self.cards[card].offer.copies as usize - held(card));
+                let added = room.min(self.cards[card].offer.copies as usize - copies_held(cards, card));
                 room -= added;
                 cost += added as f64 * self.cards[card].price;
             }
@@ -180,11 +187,14 @@ impl BuildPool {
         self.min_cost(&[], |_| true).filter(|cost| *cost > self.budget).map(|cost| cost / 1e6)
     }
 
+    /// Whether the pool has more copies of `card` than `cards` hold.
+    pub fn has_a_spare_copy(&self, cards: &[usize], card: usize) -> bool {
+        copies_held(cards, card) < self.cards[card].offer.copies as usize
+    }
+
     /// `cards` with `card` added, or `None` if the result can't be completed to a legal build.
     fn with_card(&self, cards: &[usize], card: usize, may_add: impl Fn(usize) -> bool) -> Option<Build> {
-        let has_a_copy =
-            cards.iter().filter(|&&other| other == card).count() < self.cards[card].offer.copies as usize;
-        if !has_a_copy || !may_add(card) {
+        if !self.has_a_spare_copy(cards, card) || !may_add(card) {
             return None;
         }
         let mut more = cards.to_vec();
@@ -248,35 +258,55 @@ impl BuildPool {
         constraint.allows(&cards).then_some(cards)
     }
 
-    /// The builds that meet the constraint and differ from `build` by one swapped card. If the budget does
-    /// not allow a swap, further cards are removed at random to pay for it.
-    pub fn neighbours(&self, build: &[usize], constraint: BuildConstraint, rng: &mut Rng) -> IndexSet<Build> {
-        let wanted = if let BuildConstraint::With(card) = constraint { Some(card) } else { None };
-        let mut neighbours = IndexSet::new();
+    /// The swaps that may turn `build` into one that meets the constraint: each card that may go out, with
+    /// the cards that may come in for it.
+    pub fn swaps(&self, build: &[usize], constraint: BuildConstraint) -> Vec<(usize, Cow<'_, [usize]>)> {
         let is_met = constraint.allows(build);
-        for same in build.chunk_by(|a, b| a == b) {
-            let out = same[0];
-            let keeps_a_banned_card = !is_met
-                && constraint.may_add(out)
-                && matches!(constraint, BuildConstraint::Without(_) | BuildConstraint::WithoutAny(_));
-            let loses_the_required_card = wanted == Some(out) && same.len() == 1;
-            if keeps_a_banned_card || loses_the_required_card {
-                continue;
-            }
+        let swaps_of = |same: &[usize]| {
+            let (out, part) = (same[0], self.cards[same[0]].part);
+            let incoming = match constraint {
+                BuildConstraint::With(wanted) if wanted == out && same.len() == 1 => None,
+                BuildConstraint::With(wanted) if !is_met => {
+                    (self.cards[wanted].part == part).then(|| vec![wanted].into())
+                }
+                BuildConstraint::Without(_) | BuildConstraint::WithoutAny(_)
+                    if !is_met && constraint.may_add(out) =>
+                {
+                    None
+                }
+                _ => Some(Cow::from(&self.cheapest_first[part])),
+            };
+            Some((out, incoming?))
+        };
+        build.chunk_by(|a, b| a == b).filter_map(swaps_of).collect()
+    }
+
+    /// The builds that meet the constraint and differ from `build` by one of `swaps`, which are each a card
+    /// that goes out and a card that comes in. If the budget does not allow a swap, further cards are removed
+    /// at random to pay for it.
+    pub fn after_swaps(
+        &self,
+        build: &[usize],
+        swaps: impl IntoIterator<Item = (usize, usize)>,
+        constraint: BuildConstraint,
+        rng: &mut Rng,
+    ) -> IndexSet<Build> {
+        let mut neighbours = IndexSet::new();
+        for (out, card) in swaps.into_iter().filter(|&(out, card)| card != out && constraint.may_add(card)) {
             let mut rest = build.to_vec();
             rest.remove(build.partition_point(|&other| other < out));
             rest.retain(|&card| constraint.may_add(card));
-            for &card in &self.cheapest_first[self.cards[out].part] {
-                if card != out
-                    && constraint.may_add(card)
-                    && wanted.is_none_or(|wanted| is_met || wanted == card)
-                {
-                    neighbours.extend(self.swap_in(rest.clone(), card, constraint, rng));
-                }
-            }
+            neighbours.extend(self.swap_in(rest, card, constraint, rng));
         }
         neighbours.shift_remove(build);
         neighbours
+    }
+
+    /// All the builds that meet the constraint and differ from `build` by one swapped card.
+    pub fn neighbours(&self, build: &[usize], constraint: BuildConstraint, rng: &mut Rng) -> IndexSet<Build> {
+        let swaps = self.swaps(build, constraint);
+        let all = swaps.iter().flat_map(|(out, incoming)| incoming.iter().map(|&card| (*out, card)));
+        self.after_swaps(build, all, constraint, rng)
     }
 
     /// Adds `card` to the partial build `rest`, removing random cards until it fits, and then completes the
@@ -288,7 +318,7 @@ impl BuildPool {
         constraint: BuildConstraint,
         rng: &mut Rng,
     ) -> Option<Build> {
-        if rest.iter().filter(|&&other| other == card).count() >= self.cards[card].offer.copies as usize {
+        if !self.has_a_spare_copy(&rest, card) {
             return None;
         }
         loop {

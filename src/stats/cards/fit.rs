@@ -89,6 +89,11 @@ impl BuildModel {
         Self { intercept, effects: rows_of.into_keys().zip(effects).collect() }
     }
 
+    /// What one copy of a card adds to a build's log odds, apart from its pairs.
+    pub fn effect_of(&self, card: usize) -> f64 {
+        self.effects.get(&[card, NO_SECOND_CARD]).copied().unwrap_or(0.0)
+    }
+
     /// The predicted log odds of a build's score. Cards and pairs that were never observed add nothing.
     pub fn log_odds(&self, build: &[usize]) -> f64 {
         self.intercept + terms(build).filter_map(|term| self.effects.get(&term)).sum::<f64>()

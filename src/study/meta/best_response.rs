@@ -7,9 +7,9 @@ use std::cmp::Reverse;
 use indexmap::IndexSet;
 
 use super::effort::Effort;
+use super::neighbours::Prediction;
 use super::payoff_cache::{Mix, PayoffCache, Score, fingerprint};
 use super::search::DoubleOracle;
-use crate::game::mix;
 use crate::scenario::{Build, BuildConstraint};
 use crate::stats::fit::BuildModel;
 use crate::study::halving::Halving;
@@ -29,6 +29,8 @@ const SAMPLE: usize = 2_000;
 const RACED: usize = 256;
 /// The number of the sampled builds from which a sweep hill-climbs on the regression's prediction.
 const REGRESSION_CLIMBS: usize = 12;
+/// The neighbours that are wanted in one step of such a climb.
+const CLIMBING_NEIGHBOURS: usize = 32;
 
 /// A request for the best response of one pool to the opposing mix.
 #[derive(Clone, Copy)]
@@ -62,7 +64,7 @@ impl DoubleOracle {
         let mut best = self.race(query, starts, &known[..known.len().min(FAVOURITES)], runner)?;
         for &most in query.steps {
             let Some(from) = best.first() else { break };
-            let near = self.payoffs.building.pools[pool].neighbours(from, query.constraint, &mut self.rng);
+            let near = self.neighbours(pool, from, query.constraint, most);
             let next = self.race(query, self.most_promising(pool, near, most), &best, runner)?;
             let gain = self.score(pool, &next[0]) - self.score(pool, from);
             let has_moved = !best.contains(&next[0]) && gain > query.effort.min_gain(self.margin) / 2.0;
@@ -114,21 +116,6 @@ impl DoubleOracle {
         run_halving(&halving, &mut self.payoffs, (query, rivals), candidates.into_iter().collect(), runner)
     }
 
-    /// At most `most` of `builds`. If there is a regression, half are those that it predicts to be best. The
-    /// rest are random, to cover what it can't foresee.
-    pub fn most_promising(&self, pool: usize, builds: IndexSet<Build>, most: usize) -> IndexSet<Build> {
-        let mut builds: Vec<Build> = builds.into_iter().collect();
-        if builds.len() > most {
-            let predicted_best = self.pools[pool].fit.as_ref().map_or(0, |fit| {
-                builds.sort_by_cached_key(|build| Reverse(sort_key(fit.log_odds(build))));
-                most / 2
-            });
-            let salt = self.rng.fork().bits();
-            builds[predicted_best..].sort_by_cached_key(|build| mix(fingerprint(build) ^ salt));
-        }
-        builds.into_iter().take(most).collect()
-    }
-
     /// Candidates from the whole pool. A pool that is enumerated gives every build. For a larger one this
     /// plays a random sample, fits a regression to it, and returns the best builds by win rate and by
     /// prediction.
@@ -139,9 +126,8 @@ impl DoubleOracle {
         let pool = query.pool;
         let building = self.building().clone();
         let cards = &building.pools[pool];
-        let near = self.near_the_mix(pool, BuildConstraint::Any);
         let [sampled, raced] = [SAMPLE, RACED].map(|usual| query.effort.candidates(usual));
-        let mut sample = self.most_promising(pool, near, sampled);
+        let mut sample = self.near_the_mix(pool, BuildConstraint::Any, sampled);
         sample.extend((0..sampled).filter_map(|_| cards.sample(BuildConstraint::Any, &mut self.rng)));
         sample.retain(|build| building.is_possible(build));
         self.pools[pool].tried.extend(sample.iter().map(|build| fingerprint(build)));
@@ -155,31 +141,33 @@ impl DoubleOracle {
             observed.iter().take(raced / 2).map(|sampled| sampled.build.to_vec()).collect();
         observed.sort_by_cached_key(|sampled| Reverse(sort_key(fit.log_odds(sampled.build))));
         best.extend(observed.iter().take(raced / 2).map(|sampled| sampled.build.to_vec()));
-        for mut build in observed.iter().take(REGRESSION_CLIMBS).map(|sampled| sampled.build.to_vec()) {
-            let prediction = |build: &Build| sort_key(fit.log_odds(build));
-            while let Some(next) = cards
-                .neighbours(&build, BuildConstraint::Any, &mut self.rng)
-                .into_iter()
-                .max_by_key(prediction)
-                && prediction(&next) > prediction(&build)
-            {
-                runner.monitor.stop_if_cancelled()?;
-                best.insert(next.clone());
-                build = next;
-            }
-        }
-        self.pools[pool].fit = Some(fit);
+        let starts = observed.iter().take(REGRESSION_CLIMBS).map(|sampled| sampled.build.to_vec()).collect();
+        self.pools[pool].prediction = Some(Prediction::new(fit, cards));
+        best.extend(self.climb_the_prediction(pool, starts, runner)?);
         Ok(best)
     }
 
-    /// The builds that meet the constraint and are one swap away from a build of the pool's mix.
-    pub fn near_the_mix(&mut self, pool: usize, constraint: BuildConstraint) -> IndexSet<Build> {
-        let cards = &self.payoffs.building.pools[pool];
-        self.pools[pool]
-            .mix
-            .iter()
-            .flat_map(|(build, _)| cards.neighbours(build, constraint, &mut self.rng))
-            .collect()
+    /// Hill-climbs on the regression's prediction from each of `starts`, and returns the builds on the way.
+    fn climb_the_prediction(
+        &mut self,
+        pool: usize,
+        starts: Vec<Build>,
+        runner: &Runner,
+    ) -> Result<Vec<Build>, Stop> {
+        let mut visited = Vec::new();
+        for mut build in starts {
+            loop {
+                runner.monitor.stop_if_cancelled()?;
+                let near = self.neighbours(pool, &build, BuildConstraint::Any, CLIMBING_NEIGHBOURS);
+                let model = &self.pools[pool].prediction.as_ref().expect("the sweep has made it").model;
+                let predicted = |build: &Build| sort_key(model.log_odds(build));
+                let best = near.into_iter().max_by_key(predicted);
+                let Some(next) = best.filter(|next| predicted(next) > predicted(&build)) else { break };
+                visited.push(next.clone());
+                build = next;
+            }
+        }
+        Ok(visited)
     }
 }
 

@@ -5,6 +5,7 @@ use indexmap::IndexSet;
 
 use super::best_response::BestResponseQuery;
 use super::effort::{Effort, budget_share_per_card};
+use super::neighbours::FEW_SWAPS;
 use super::search::DoubleOracle;
 use crate::scenario::{Build, BuildConstraint};
 use crate::study::{Runner, Stop};
@@ -35,6 +36,9 @@ impl DoubleOracle {
             let value = self.value(pool);
             let margin = self.margin;
             let mix = self.pools[pool].mix.clone();
+            let good_enough = value - margin / 4.0;
+            // One such build settles the ban of every card that it lacks, so they need no ranking each.
+            let mut good_builds: Vec<Build> = Vec::new();
             for constraint in
                 cards.constraints().chain((mix.len() == 1).then(|| BuildConstraint::OtherThan(&mix[0].0)))
             {
@@ -46,13 +50,19 @@ impl DoubleOracle {
                     floor: value - 2.0 * margin,
                     steps,
                 };
-                if self.reaches(query, value - margin / 4.0, runner)? {
+                let settles =
+                    |build: &Build| constraint.allows(build) && self.score(pool, build) >= good_enough;
+                if good_builds.iter().any(settles) {
+                    continue;
+                }
+                if let Some(build) = self.best_that_reaches(query, good_enough, runner)? {
+                    good_builds.push(build);
                     continue;
                 }
                 let starts = self.starting_builds(query);
                 let best = self.best_responses(query, starts, runner)?;
                 self.pools[pool].known.extend(best.into_iter().next());
-                if !is_wide && !self.reaches(query, value - margin, runner)? {
+                if !is_wide && self.best_that_reaches(query, value - margin, runner)?.is_none() {
                     self.try_single_swaps(query, runner)?;
                 }
             }
@@ -60,14 +70,14 @@ impl DoubleOracle {
         Ok(())
     }
 
-    /// Whether the best known build that meets the query's constraint has a win rate of at least `threshold`.
-    /// A build that seems to gets more games first, since it may only have been lucky.
-    fn reaches(
+    /// The best known build that meets the query's constraint, if its win rate is at least `threshold`. A
+    /// build that seems so good gets more games first, since it may only have been lucky.
+    fn best_that_reaches(
         &mut self,
         query: BestResponseQuery,
         threshold: f64,
         runner: &mut Runner,
-    ) -> Result<bool, Stop> {
+    ) -> Result<Option<Build>, Stop> {
         let BestResponseQuery { stage, pool, constraint, effort, .. } = query;
         while let Some(build) =
             self.best_known(pool, constraint).filter(|build| self.score(pool, build) >= threshold)
@@ -75,19 +85,19 @@ impl DoubleOracle {
             let against = (pool, &self.pools[self.building().rival(pool)].mix);
             self.payoffs.play_against_mix(stage, against, [&build], effort.max_games, runner)?;
             if self.score(pool, &build) >= threshold {
-                return Ok(true);
+                return Ok(Some(build));
             }
         }
-        Ok(false)
+        Ok(None)
     }
 
     /// Gives more games to the builds that are one swap away from the mix's main build. A race can drop the
     /// best build by bad luck, so this is done before a card is left looking must-pick or never-picked.
     fn try_single_swaps(&mut self, query: BestResponseQuery, runner: &mut Runner) -> Result<(), Stop> {
         let BestResponseQuery { stage, pool, constraint, effort, .. } = query;
+        let first = self.pools[pool].mix[0].0.clone();
+        let mut neighbours = self.neighbours(pool, &first, constraint, effort.candidates(FEW_SWAPS / 2));
         let building = &self.payoffs.building;
-        let first = &self.pools[pool].mix[0].0;
-        let mut neighbours = building.pools[pool].neighbours(first, constraint, &mut self.rng);
         neighbours.retain(|build| building.is_possible(build));
         let games = (effort.max_games * 3 / neighbours.len().max(3) as u64).max(effort.first_round_games);
         let against = (pool, &self.pools[building.rival(pool)].mix);
@@ -106,8 +116,7 @@ impl DoubleOracle {
         if let Some(all) = &self.pools[pool].all_builds {
             return all.iter().filter(|build| constraint.allows(build)).cloned().collect();
         }
-        let near = self.near_the_mix(pool, constraint);
-        let mut starts = self.most_promising(pool, near, effort.candidates(2 * NARROW_STEP));
+        let mut starts = self.near_the_mix(pool, constraint, effort.candidates(2 * NARROW_STEP));
         starts.extend(self.pools[pool].known.iter().filter(|build| constraint.allows(build)).cloned());
         let cards = &self.payoffs.building.pools[pool];
         starts.extend(
@@ -120,5 +129,13 @@ impl DoubleOracle {
     pub fn best_known(&self, pool: usize, constraint: BuildConstraint) -> Option<Build> {
         let meeting = self.pools[pool].known.iter().filter(|build| constraint.allows(build));
         self.ranked(pool, meeting.cloned()).into_iter().next()
+    }
+
+    /// The best known build for each of the pool's constraints.
+    pub fn best_for_each_constraint(&self, pool: usize) -> IndexSet<Build> {
+        let ranked = self.ranked(pool, self.pools[pool].known.iter().cloned());
+        let best =
+            |constraint: BuildConstraint| ranked.iter().find(|build| constraint.allows(build)).cloned();
+        self.building().pools[pool].constraints().filter_map(best).collect()
     }
 }

@@ -55,12 +55,11 @@ struct JudgedBuilds {
 
 impl JudgedBuilds {
     fn of(search: &DoubleOracle, pool: usize) -> Self {
-        let cards = &search.building().pools[pool];
         let mix = &search.pools[pool].mix;
         let best_response = search.best_known(pool, BuildConstraint::Any).unwrap_or_else(|| mix[0].0.clone());
         let runner_up =
             search.best_known(pool, BuildConstraint::OtherThan(&mix[0].0)).filter(|_| mix.len() == 1);
-        let best = cards.constraints().filter_map(|constraint| search.best_known(pool, constraint));
+        let best = search.best_for_each_constraint(pool).into_iter();
         Self {
             all: best.chain([best_response.clone()]).chain(runner_up.clone()).collect(),
             best_response,

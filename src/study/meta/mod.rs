@@ -7,6 +7,7 @@ mod best_response;
 mod cards;
 mod effort;
 mod figures;
+mod neighbours;
 mod payoff_cache;
 mod search;
 mod training;

@@ -10,11 +10,11 @@ use rustc_hash::FxHashSet;
 
 use super::best_response::{BestResponseQuery, sort_key};
 use super::effort::{Effort, max_exhaustive_builds};
+use super::neighbours::Prediction;
 use super::payoff_cache::{Mix, PayoffCache};
 use crate::error::{Error, Result};
 use crate::game::{Rng, mix};
 use crate::scenario::{Build, BuildConstraint, BuildSpace, RunSpec};
-use crate::stats::fit::BuildModel;
 use crate::stats::mixes;
 use crate::study::{Runner, Stop};
 
@@ -66,7 +66,7 @@ pub struct PoolSearch {
     /// The fingerprints of the builds that have been candidates.
     pub tried: FxHashSet<u64>,
     /// A regression of win rate on cards, from the last sweep of a pool that is too large to enumerate.
-    pub fit: Option<BuildModel>,
+    pub prediction: Option<Prediction>,
 }
 
 impl DoubleOracle {
@@ -195,8 +195,7 @@ impl DoubleOracle {
             let starts = if is_a_sweep {
                 self.sweep(query, runner)?
             } else {
-                let near = self.near_the_mix(pool, BuildConstraint::Any);
-                let mut starts = self.most_promising(pool, near, steps[0]);
+                let mut starts = self.near_the_mix(pool, BuildConstraint::Any, steps[0]);
                 starts.extend(self.pools[pool].known.iter().cloned());
                 starts
             };

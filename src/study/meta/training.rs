@@ -3,13 +3,11 @@
 //! Experts that have trained only on dealt games each misplay a strong build in their own way, and by more
 //! than the margin. So the proxy strategy searches first, and the experts train on what it found.
 
-use indexmap::IndexSet;
-
 use super::effort::Effort;
 use super::search::DoubleOracle;
 use crate::error::Result;
 use crate::game::mix;
-use crate::scenario::{Build, BuildConstraint, BuildPool, BuildSpace, RunSpec};
+use crate::scenario::{Build, BuildConstraint, BuildSpace, RunSpec};
 use crate::study::{Runner, Stop};
 
 /// The number of pairs of builds that the experts train on.
@@ -22,12 +20,7 @@ impl DoubleOracle {
         if self.pools.iter().all(|pool| pool.all_builds.is_some()) {
             self.try_each_card(effort, false, runner)?;
         }
-        let best_of_pool = |(pool, cards): (usize, &BuildPool)| {
-            let best: IndexSet<Build> =
-                cards.constraints().filter_map(|constraint| self.best_known(pool, constraint)).collect();
-            best.into_iter().collect()
-        };
-        Ok(self.building().pools.iter().enumerate().map(best_of_pool).collect())
+        Ok((0..self.pools.len()).map(|pool| Vec::from_iter(self.best_for_each_constraint(pool))).collect())
     }
 
     /// Samples the matchups to train on, and gives the search experts that train on them. The main payoff

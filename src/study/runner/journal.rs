@@ -138,14 +138,13 @@ impl Runner<'_> {
         }
     }
 
-    /// Plays one stage. If there is a journal, games that it holds are not played again, and the new tallies
-    /// are saved in it. `trim` removes from each tally what the search has no use for.
-    pub(super) fn play_with_journal(
+    /// Plays one stage, and returns a tally for each matchup. If there is a journal, games that it holds are
+    /// not played again, and the new tallies are saved in it.
+    pub(in crate::study) fn play(
         &mut self,
         stage: &str,
         mut work: Vec<MatchupWork>,
         precision: Option<f64>,
-        trim: fn(&mut Tally),
     ) -> Result<Vec<Tally>, Stop> {
         self.monitor.stop_if_cancelled()?;
         let key = self.journal.as_ref().map_or(0, |_| key(stage, &work));
@@ -166,14 +165,11 @@ impl Runner<'_> {
             so_far = is_last.then(|| snapshot.tallies());
             Ok(())
         });
-        let (mut tallies, stop) = match (played, so_far) {
+        let (tallies, stop) = match (played, so_far) {
             (Ok(tallies), _) => (tallies, None),
             (Err(stop), Some(so_far)) => (so_far, Some(stop)),
             (Err(stop), None) => return Err(stop),
         };
-        for tally in &mut tallies {
-            trim(tally);
-        }
         if let Some(Err(cause)) = self.journal.as_mut().map(|it| it.write(key, stop.is_none(), &tallies)) {
             self.monitor
                 .warn(&format!("the search can't be saved ({cause}), so --resume would begin it again"));

@@ -63,28 +63,17 @@ impl<'a> Runner<'a> {
         (self.clock.games_played, self.clock.time_spent)
     }
 
-    /// Plays one stage, and returns a tally for each matchup.
-    pub(super) fn play(
-        &mut self,
-        stage: &str,
-        work: Vec<MatchupWork>,
-        precision: Option<f64>,
-    ) -> Result<Vec<Tally>, Stop> {
-        self.play_with_journal(stage, work, precision, |_| {})
-    }
-
-    /// Like [`Self::play`], but keeps little more than the outcomes, so that the journal stays small.
+    /// Like [`Self::play`], but keeps little more than the outcomes, so that the tallies and the journal stay
+    /// small.
     pub(super) fn play_for_scores(
         &mut self,
         stage: &str,
-        work: Vec<MatchupWork>,
+        mut work: Vec<MatchupWork>,
     ) -> Result<Vec<Tally>, Stop> {
-        self.play_with_journal(stage, work, None, |tally| {
-            *tally = std::mem::take(tally).without_details();
-            for side in tally.sides.iter_mut() {
-                side.cards.clear();
-            }
-        })
+        for matchup in &mut work {
+            matchup.trim = outcomes_only;
+        }
+        self.play(stage, work, None)
     }
 
     /// Like [`Self::play`], but calls `save` many times a second with a snapshot of the games so far. Its
@@ -181,4 +170,13 @@ impl<'a> Runner<'a> {
         let results = Tasks { stage, count, games }.run(&self.engine, self.monitor, &mut self.clock, work);
         results.into_iter().collect::<Option<_>>().ok_or(Stop::Cancelled)
     }
+}
+
+/// A tally without its details and cards, overall and for each learned player.
+fn outcomes_only(mut tally: Tally) -> Tally {
+    for side in tally.sides.iter_mut() {
+        side.cards.clear();
+    }
+    tally.by_player = tally.by_player.into_iter().map(outcomes_only).collect();
+    tally.without_details()
 }
