@@ -21,7 +21,7 @@ const ROUND_ROBIN: &str = "benches/workloads/round-robin.toml";
 type Part = fn(&Bench);
 
 fn main() {
-    let parts: [(&str, Part); 14] = [
+    let parts: [(&str, Part); 13] = [
         ("earlier", earlier),
         ("yardstick", yardstick),
         ("threads", threads),
@@ -31,14 +31,13 @@ fn main() {
         ("built-in", built_in),
         ("learned", learned::learned),
         ("scripts", scripts::scripts),
-        ("commands", commands::commands),
-        ("meta", commands::meta),
-        ("builds at ten times the cards", commands::builds_at_scale),
+        ("commands", commands::at_two_sizes),
+        ("waits", commands::as_typed),
         ("memory and scale", memory_and_scale),
         ("refusals", refusals),
     ];
     let bench = Bench::new();
-    let wanted = std::env::args().skip(1).find(|word| !word.starts_with('-'));
+    let wanted = measure::words_asked_for().next();
     for (name, part) in
         parts.iter().filter(|(name, _)| wanted.as_ref().is_none_or(|word| name.contains(word)))
     {

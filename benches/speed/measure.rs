@@ -150,6 +150,11 @@ pub fn processor_seconds(command: &mut Command) -> f64 {
     (used.rusage.utime + used.rusage.stime).as_secs_f64()
 }
 
+/// The words after `cargo bench --`. The first picks the parts to run.
+pub fn words_asked_for() -> impl Iterator<Item = String> {
+    std::env::args().skip(1).filter(|word| !word.starts_with('-'))
+}
+
 pub fn median(values: impl Iterator<Item = f64>) -> f64 {
     let mut values: Vec<f64> = values.collect();
     values.sort_by(f64::total_cmp);
