@@ -48,8 +48,9 @@ impl Setup {
         let cards = sides[0].cards.clone();
         let declared = &script.declared;
         let pools = sides.iter().map(|side| {
+            let counts_gained_cards = rules.counts_gained_cards && !side.is_built;
             let gained =
-                cards.in_play().filter(|_| rules.counts_gained_cards).map(|card| (card, cards[card].copies));
+                cards.in_play().filter(|_| counts_gained_cards).map(|card| (card, cards[card].copies));
             if rules.deals_from(&side.deck) { side.copies() } else { gained.collect() }
         });
         let shared_pile = |start| match start {
