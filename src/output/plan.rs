@@ -34,15 +34,8 @@ pub fn text(
         );
     }
     lines.push(time(estimate, threads));
-    let mut section = |heading: String, rows: Vec<Vec<String>>, count: usize, alignment: &str| {
-        lines.push(format!("\n{heading}"));
-        lines.extend(aligned(&rows, alignment).iter().map(|line| format!("  {line}")));
-        if count > MAX_ROWS {
-            lines.push(format!("  … and {}", counted(count - MAX_ROWS, "other")));
-        }
-    };
     let sides = &spec.points[0].sides;
-    let side_rows = sides.iter().take(MAX_ROWS).map(|side| {
+    let side_rows = sides.iter().map(|side| {
         vec![side.name.clone(), spec.strategies[side.strategy].name.clone(), shortened(&side.cards, 200)]
     });
     let heading = if spec.points.len() > 1 {
@@ -50,13 +43,29 @@ pub fn text(
     } else {
         "Sides:".into()
     };
-    section(heading, side_rows.collect(), sides.len(), "<<<");
-    let matchup_rows = spec.matchups().zip(1..=MAX_ROWS).map(|(matchup, number)| {
+    lines.extend(section(&heading, side_rows, sides.len(), "<<<"));
+    let matchup_rows = spec.matchups().zip(1usize..).map(|(matchup, number)| {
         vec![number.to_string(), spec.names(matchup).join(" against "), spec.describe_point(matchup.point)]
     });
-    section("Matchups:".into(), matchup_rows.collect(), matchups, "><<");
+    lines.extend(section("Matchups:", matchup_rows, matchups, "><<"));
     lines.extend(cards(scenario));
     lines.join("\n")
+}
+
+/// The lines of a heading and of the first few of `count` rows, in aligned columns.
+pub(super) fn section(
+    heading: &str,
+    rows: impl Iterator<Item = Vec<String>>,
+    count: usize,
+    alignment: &str,
+) -> Vec<String> {
+    let rows: Vec<_> = rows.take(MAX_ROWS).collect();
+    let mut lines = vec![format!("\n{heading}")];
+    lines.extend(aligned(&rows, alignment).iter().map(|line| format!("  {line}")));
+    if count > MAX_ROWS {
+        lines.push(format!("  … and {}", counted(count - MAX_ROWS, "other")));
+    }
+    lines
 }
 
 /// The sentence that gives the estimated time.

@@ -4,6 +4,7 @@
 //! The `tune` command hands [`FILES`] to the search, and prints [`text`] or [`incomplete`] when the search
 //! ends.
 
+pub mod plan;
 pub mod set;
 
 use std::io::{self, Write};

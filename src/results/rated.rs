@@ -179,9 +179,7 @@ impl SetRating {
             let edge = Interval::combine([(1.0, score.within_0_and_1()), (-1.0, Interval::exactly(0.5))]);
             judging.judge(edge, ResultCounts::of(tally, MatchupSide::A).decided(), tally.games, Z95)
         });
-        // A user's own priority list has `practice` too, if it falls back to the expert.
-        let is_by_experts =
-            spec.strategies_in_play().iter().all(|strategy| strategy.practice.is_some() && !strategy.is_own);
+        let is_by_experts = spec.has_only_learned_players();
         let mut rated = Self {
             margin: judging.margin,
             pools,

@@ -146,6 +146,7 @@ impl Scenario {
             dealing: DealMode::Plain,
             mirrors: Vec::new(),
             opinions: Vec::new(),
+            games_per_opinion_game: 1,
         }
     }
 }

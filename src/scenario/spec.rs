@@ -254,6 +254,12 @@ impl RunSpec {
         self.strategies.iter().any(|strategy| strategy.practice.is_some())
     }
 
+    /// Whether only learned players play, so that their verdicts need no priority list to confirm them.
+    pub fn has_only_learned_players(&self) -> bool {
+        // A user's own priority list has `practice` too, if it falls back to the expert.
+        self.strategies_in_play().iter().all(|strategy| strategy.practice.is_some() && !strategy.is_own)
+    }
+
     pub fn sides(&self, matchup: Matchup) -> [&SideSpec; 2] {
         matchup.sides.map(|side| &self.points[matchup.point].sides[side])
     }

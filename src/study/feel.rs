@@ -130,7 +130,7 @@ fn track_values(
         scenario.spec.matchups().map(|matchup| scenario.ready_matchup(matchup)).collect();
     runner.train(matchups.iter())?;
     let games = matchups.len() as u64 * (fitting_games * ENSEMBLE_SIZE as u64 + measured_games);
-    runner.begin_job(games, Bound::About, None);
+    runner.begin_job(games, Bound::About);
     let fits = runner.run_tasks(
         "following games",
         matchups.len() * ENSEMBLE_SIZE,

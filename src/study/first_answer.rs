@@ -26,7 +26,7 @@ pub fn first_answer(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Resu
     if pilot_run::proxy_strategy(scenario).is_some() {
         return Ok(None);
     }
-    runner.begin_job(0, Bound::AtMost, None);
+    runner.begin_job(0, Bound::AtMost);
     let mut matchups: Vec<_> =
         scenario.spec.matchups().map(|matchup| scenario.ready_matchup(matchup)).collect();
     let mut games = (FIRST_GAMES / matchups.len() as u64).max(2).min(scenario.spec.games);

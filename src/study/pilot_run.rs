@@ -14,7 +14,7 @@ use crate::game::script::{BRIEF_EXPERT, RANDOM};
 use crate::game::set::{ForcedDeal, Pool};
 use crate::playing::{DealMode, GAMES_PER_FORCED_GAME, PairCounting};
 use crate::results::rated::{ONE_SIDED_EDGE, RatedPool, SetRating};
-use crate::scenario::{Matchup, RatingSpec, ReadyMatchup, Scenario, StrategySpec};
+use crate::scenario::{Matchup, RatingSpec, ReadyMatchup, RunSpec, Scenario, StrategySpec};
 use crate::stats::screening::{self, CardPairs, Hand};
 use crate::stats::{ENSEMBLE_SIZE, MatchupSide, ResultCounts, SortByFloat, Tally, picks};
 use crate::strategy::Reason;
@@ -26,6 +26,12 @@ const MAX_PILOT_GAMES: u64 = 500_000;
 const PREVIEW_GAMES: u64 = 400;
 /// The time that a priority list takes for a game, as a rough fraction of a learned player's.
 const PRIORITY_LIST_TIME_SHARE: f64 = 0.35;
+/// Where learned players judge, a second opinion plays one game for this many of theirs.
+const GAMES_PER_OPINION_GAME: u64 = 3;
+/// A second opinion plays at least this many games, or else as many as the scenario's own strategy.
+const MIN_OPINION_GAMES: u64 = 10_000;
+/// A preview this many standard errors from being one-sided leaves no doubt about what the pilot would show.
+const SURE_ERRORS: f64 = 5.0;
 
 /// The number of dealt games in the pilot run.
 pub fn pilot_games(scenario: &Scenario) -> u64 {
@@ -63,10 +69,19 @@ pub fn proxy_strategy(scenario: &Scenario) -> Option<&'static str> {
     (!scenario.spec.strategies.iter().all(is_quick)).then_some(scenario.game.best_list)
 }
 
+/// The counted games for each game of a second opinion. The verdicts of learned players don't rest on second
+/// opinions. Their margins of error also include the spread between them, so a priority list is about as
+/// precise in fewer games.
+pub fn games_per_opinion_game(spec: &RunSpec) -> u64 {
+    let most = if spec.has_only_learned_players() { GAMES_PER_OPINION_GAME } else { 1 };
+    (spec.games / MIN_OPINION_GAMES).clamp(1, most)
+}
+
 /// Adds to `ready` the same matchup as played by each of [`second_opinion_lists`].
 pub fn with_second_opinions(scenario: &Scenario, ready: ReadyMatchup) -> Result<ReadyMatchup> {
     let opinions = second_opinion_lists(scenario)?.into_iter().map(|list| Ok((list, ready.played_by(list)?)));
-    Ok(ReadyMatchup { opinions: opinions.collect::<Result<_>>()?, ..ready })
+    let games_per_opinion_game = games_per_opinion_game(&scenario.spec);
+    Ok(ReadyMatchup { opinions: opinions.collect::<Result<_>>()?, games_per_opinion_game, ..ready })
 }
 
 /// The matchup of the pools against each other, or of the one pool at a table.
@@ -83,19 +98,21 @@ pub fn with_mirrors(scenario: &Scenario, ready: ReadyMatchup) -> ReadyMatchup {
     ReadyMatchup { mirrors: (0..2).map(mirror).collect::<Result<_>>().unwrap_or_default(), ..ready }
 }
 
-/// Plays the pilot games of `ready`, on a seed that the counted games do not use.
-fn play_pilot(scenario: &Scenario, ready: ReadyMatchup, runner: &mut Runner) -> Result<Tally, Stop> {
+/// Plays the first `games` pilot games of `ready`, on a seed that the counted games do not use.
+fn play_pilot(games: u64, ready: ReadyMatchup, runner: &mut Runner) -> Result<Tally, Stop> {
     let reseeded = ReadyMatchup { seed: mix(ready.seed), ..ready };
-    Ok(runner
-        .play("a first look", vec![MatchupWork::new(reseeded, 0..pilot_games(scenario))], None)?
-        .remove(0))
+    Ok(runner.play("a first look", vec![MatchupWork::new(reseeded, 0..games)], None)?.remove(0))
+}
+
+/// The first pool's win rate minus ½.
+fn pool_edge(tally: &Tally) -> f64 {
+    ResultCounts::of(tally, MatchupSide::A).sample().smoothed() - 0.5
 }
 
 /// The matchup of the pools, with mirrors added if the pilot games show that one pool crushes the other.
 pub fn with_mirrors_if_one_sided(scenario: &Scenario, rating: &RatingSpec, pilot: &Tally) -> ReadyMatchup {
     let ready = pools_matchup(scenario);
-    let score = ResultCounts::of(pilot, MatchupSide::A).sample().smoothed();
-    if rating.pools.len() == 2 && (score - 0.5).abs() > ONE_SIDED_EDGE {
+    if rating.pools.len() == 2 && pool_edge(pilot).abs() > ONE_SIDED_EDGE {
         with_mirrors(scenario, ready)
     } else {
         ready
@@ -137,19 +154,29 @@ pub fn equivalent_games(
     let training_games: u64 =
         mirrors.iter().flat_map(|mirror| mirror.learners().pop()).map(|learner| learner.games()).sum();
     let share = if proxy_strategy(scenario).is_some() { PRIORITY_LIST_TIME_SHARE } else { 1.0 };
-    let opinions = (counted as f64 * second_opinion_lists(scenario)?.len() as f64 * share) as u64;
+    let games_of_each = counted / games_per_opinion_game(&scenario.spec);
+    let opinions = (games_of_each as f64 * second_opinion_lists(scenario)?.len() as f64 * share) as u64;
     let per_matchup = planning_games(scenario) + counted + counted / GAMES_PER_FORCED_GAME + opinions;
     Ok((1 + mirrors.len() as u64) * per_matchup + training_games * ENSEMBLE_SIZE as u64)
 }
 
-/// Runs the pilot, and returns the matchup on which `rate` judges only single cards and the pools.
+/// Returns the matchup on which `rate` judges single cards and the pools, without second opinions. Only as
+/// much of the pilot is played as shows whether `rate` would add mirrors.
 pub fn plan_verdicts_only(
     scenario: &Scenario,
     rating: &RatingSpec,
     runner: &mut Runner,
 ) -> Result<ReadyMatchup, Stop> {
-    let tally = play_pilot(scenario, pools_matchup(scenario), runner)?;
-    Ok(with_second_opinions(scenario, with_mirrors_if_one_sided(scenario, rating, &tally))?)
+    if rating.pools.len() < 2 {
+        return Ok(pools_matchup(scenario));
+    }
+    let games = pilot_games(scenario);
+    let mut tally = play_pilot(games.min(PREVIEW_GAMES), pools_matchup(scenario), runner)?;
+    let distance = (pool_edge(&tally).abs() - ONE_SIDED_EDGE).abs();
+    if tally.games < games && distance < SURE_ERRORS * 0.5 / (tally.games as f64).sqrt() {
+        tally = play_pilot(games, pools_matchup(scenario), runner)?;
+    }
+    Ok(with_mirrors_if_one_sided(scenario, rating, &tally))
 }
 
 /// Runs the pilot, and returns the matchup on which `rate` also measures pairs, teams and the value of each
@@ -199,7 +226,7 @@ fn play_pilot_with_pairs(
     let mut pairs =
         if rating.most_pairs.is_some() { PairCounting::Deferred(hands.clone()) } else { PairCounting::All };
     let dealing = DealMode::Rated([].into(), pairs.clone());
-    let mut tally = play_pilot(scenario, ReadyMatchup { dealing, ..ready.clone() }, runner)?;
+    let mut tally = play_pilot(pilot_games(scenario), ReadyMatchup { dealing, ..ready.clone() }, runner)?;
     if let Some(most) = rating.most_pairs {
         let hands = hands.lock().unwrap_or_else(PoisonError::into_inner);
         pairs = PairCounting::Only(count_the_clearest_pairs(&hands, pools_in_play, most, &mut tally).into());

@@ -152,7 +152,7 @@ fn search(
             )
         })
         .collect();
-    runner.begin_job(0, Bound::AtMost, None);
+    runner.begin_job(0, Bound::AtMost);
     let found = runner.record("looking for the game", &work, |position, records| {
         let found = records
             .iter()
@@ -178,7 +178,7 @@ fn tally_candidates(
         MatchupWork::new(scenario.ready_matchup(candidate.matchup), candidate.games.clone())
     });
     let precision = scenario.spec.precision;
-    runner.begin_job(0, if precision.is_some() { Bound::AtMost } else { Bound::About }, None);
+    runner.begin_job(0, if precision.is_some() { Bound::AtMost } else { Bound::About });
     let tallies = runner.play("counting the games", work.collect(), precision)?;
     for (candidate, tally) in uncounted.into_iter().zip(tallies) {
         candidate.games = 0..tally.games;

@@ -50,7 +50,8 @@ pub fn estimate(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Result<E
     let mut opinions = Vec::new();
     for list in pilot_run::second_opinion_lists(scenario)?.into_iter().filter(|_| run.rating.is_some()) {
         for matchup in &work {
-            opinions.push(MatchupWork::new(matchup.ready.played_by(list)?, 0..matchup.games_left()));
+            let games = matchup.games_left() / pilot_run::games_per_opinion_game(&scenario.spec);
+            opinions.push(MatchupWork::new(matchup.ready.played_by(list)?, 0..games));
         }
     }
     let opinions = forecast::forecast(runner, &opinions, bound)?;
@@ -69,7 +70,7 @@ pub fn estimate(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Result<E
 /// Plays `run` and writes nothing.
 pub fn in_memory(scenario: &Scenario, mut run: Run, runner: &mut Runner) -> Result<Results, Stop> {
     run.spec = skill::spec_with_skill(scenario, runner)?;
-    runner.begin_job(0, estimate_bound(&run), None);
+    runner.begin_job(0, estimate_bound(&run));
     let tallies = runner.play(&run.name, remaining_work(scenario, &run), scenario.spec.precision)?;
     run.record(tallies, true);
     Ok(Results::new(run))
@@ -112,13 +113,19 @@ impl<'a> ClaimedRun<'a> {
     }
 
     /// Plays what is left and writes the files. If it is cancelled, the games so far are saved.
-    pub fn finish(mut self, runner: &mut Runner) -> Result<Finished, Stop> {
+    pub fn finish(self, runner: &mut Runner) -> Result<Finished, Stop> {
+        let finished = self.play_and_publish(runner);
+        runner.set_forecast(None);
+        finished
+    }
+
+    fn play_and_publish(mut self, runner: &mut Runner) -> Result<Finished, Stop> {
         runner.keep_players_in(&self.folder.folder.path);
         let was_finished = self.run.complete;
         let resumed_games = self.run.games_played();
         let mut has_saved_games = resumed_games > 0;
         if was_finished {
-            runner.begin_job(0, Bound::About, None);
+            runner.begin_job(0, Bound::About);
         } else {
             // Also shows, before any game is played, whether the folder can be written to.
             self.folder.first_checkpoint(&self.run)?;
@@ -157,12 +164,20 @@ impl<'a> ClaimedRun<'a> {
         let mut work = remaining_work(scenario, run);
         let left: u64 = work.iter().map(MatchupWork::games_left).sum();
         let again = if run.games_csv { left + run.games_played() } else { 0 };
+        // Where a long game counts as several, the pace of training says nothing about the games after it.
+        if scenario.game.conventions.training_is_scaled_by_work && runner.must_train_for(&work) {
+            let whole = forecast::unless_failed(estimate(&scenario.varied(|_| Ok(()))?, run, runner))?;
+            runner.set_forecast(whole);
+        }
         let games = dealt_rating(run)
             .map_or(Ok(left), |rating| pilot_run::equivalent_games(scenario, rating, left, runner))?;
         runner.train_before(&work, games + again, estimate_bound(run))?;
         run.spec = skill::spec_with_skill(scenario, runner)?;
-        let whole = forecast::is_worth_making(&work).then(|| estimate(scenario, run, runner)).transpose()?;
-        runner.begin_job(games + again, estimate_bound(run), whole);
+        if forecast::is_worth_making(&work) {
+            let whole = estimate(scenario, run, runner)?;
+            runner.set_forecast(Some(whole));
+        }
+        runner.begin_job(games + again, estimate_bound(run));
         if let Some(rating) = dealt_rating(run) {
             work[0].ready = pilot_run::plan_full_rating(scenario, rating, runner)?;
             runner.change_pace(left + again);

@@ -62,7 +62,7 @@ fn skill_at_a_table(
             MatchupWork::new(ready, 0..GAMES_AT_A_TABLE)
         }));
     }
-    runner.begin_job(0, super::Bound::About, None);
+    runner.begin_job(0, super::Bound::About);
     let tallies = runner.play("measuring skill", work, None)?;
     let score = |tally: &Tally| {
         stats::mean_score(
@@ -102,7 +102,7 @@ pub fn scores_against(
             work.push(MatchupWork::new(ReadyMatchup { lineup, ..ready.clone() }, 0..games));
         }
     }
-    runner.begin_job(0, super::Bound::About, None);
+    runner.begin_job(0, super::Bound::About);
     let tallies = runner.play("measuring skill", work, None)?;
     let starters = scenario.spec.starter.distinct_games();
     let skill = |both: &[Tally; 2]| {

@@ -1,5 +1,5 @@
-//! Tests `evenhand rate` on a pool with too many pairs of cards to count them all, so that a pilot run
-//! chooses which to count.
+//! Tests of large pools: `rate` with too many pairs of cards to count them all, and `meta` with too many swaps
+//! to try them all.
 
 use crate::rating::desk_with;
 use crate::support::says;
@@ -23,4 +23,14 @@ fn the_clearest_pairs_are_kept_and_every_shard_keeps_the_same_ones() {
     desk.ok(&format!("{rate} --shard 2/2 --out b"));
     desk.ok("merge a b --out whole");
     desk.assert_same_csv("o", "whole");
+}
+
+#[test]
+fn meta_finds_the_best_card_among_more_neighbours_than_it_can_try() {
+    let fillers: String = (0..300).map(|card| format!("Card {card},,4,1,1,2,,,,,\n")).collect();
+    let desk = desk_with(&format!("{fillers}Titan,,6,3,1,2,,,,,\n"));
+    desk.ok("meta set.csv --set strategy=greedy --set rules.hand=0 --games 300 --out o");
+    let picks = desk.rows("o/picks.csv");
+    let needed = picks.iter().filter(|row| row.text("verdict") == "must-pick").map(|row| row.text("card"));
+    assert_eq!(needed.collect::<Vec<_>>(), ["Titan"]);
 }

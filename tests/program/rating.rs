@@ -236,3 +236,18 @@ fn expert_plays_unless_told_otherwise_and_its_shards_add_up() {
     says(&ran.out, &["played by the strategy expert"]);
     says(&desk.page_text("results/set/tuned.html"), &["Single edits were tried with cautious"]);
 }
+
+#[test]
+fn second_opinions_on_experts_play_fewer_games_and_shards_still_add_up() {
+    let desk = desk_with("Titan,,4,2,1,2,,,,,\n");
+    let rate = "rate set.csv --set params.practice=100 --set rules.hand=0 --games 20k";
+    desk.ok(&format!("{rate} --out o"));
+    let run: serde_json::Value = serde_json::from_str(&desk.read("o/run.json")).unwrap();
+    let tally = &run["tallies"][0];
+    assert_eq!([&tally["games"], &tally["opinions"]["greedy"]["games"]], [20_000, 10_000]);
+    for shard in 1..=3 {
+        desk.ok(&format!("{rate} --shard {shard}/3 --out {shard}"));
+    }
+    desk.ok("merge 1 2 3 --out whole");
+    desk.assert_same_csv("o", "whole");
+}

@@ -1,5 +1,6 @@
 //! Tests of `tune`, for one side and for whole sheets, against faults that are planted on purpose.
 
+mod effort;
 mod harm;
 mod resume;
 mod summary;

@@ -7,13 +7,13 @@ use clap::Args;
 
 use crate::cli::console::Console;
 use crate::cli::flags::{Destination, LoadedScenario, Overrides, Threads};
-use crate::cli::{signals, status};
+use crate::cli::{print_stdout, signals, status};
 use crate::error::Result;
 use crate::output;
 use crate::scenario::{BuildSpace, Plugins, game_of};
 use crate::study::tune::SideTuner;
 use crate::study::tune::set::SetTuner;
-use crate::study::{Intent, Stop};
+use crate::study::{Intent, Runner, Stop};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -32,6 +32,9 @@ pub struct Arguments {
     /// Continue a search that was stopped, or start a new one if there is none
     #[arg(long)]
     resume: bool,
+    /// Check the input, and say what may change and roughly how long the search would take; write nothing
+    #[arg(long, conflicts_with = "resume")]
+    dry_run: bool,
 }
 
 /// Runs the command, and returns its exit status.
@@ -72,6 +75,18 @@ fn tune_a_set(
     building: Option<&BuildSpace>,
 ) -> Result<u8, Stop> {
     let tuner = SetTuner::new(&loaded.name, &loaded.scenario, building)?;
+    if arguments.dry_run {
+        return dry_run(arguments, loaded, |runner| {
+            let estimate = tuner.estimate(runner)?;
+            Ok(output::tune::plan::of_a_set(
+                &loaded.name,
+                &loaded.scenario,
+                &tuner,
+                estimate,
+                runner.threads(),
+            ))
+        });
+    }
     let (asked, path, console) = arguments.destination.begin(loaded);
     let runner = &mut arguments.threads.runner(&console)?;
     let tuned = match tuner.run(&asked, (&path, arguments.intent()), &output::tune::set::FILES, runner) {
@@ -87,6 +102,13 @@ fn tune_a_set(
 
 fn tune_a_side(arguments: &Arguments, loaded: &LoadedScenario) -> Result<u8, Stop> {
     let tuner = SideTuner::new(&loaded.scenario)?;
+    if arguments.dry_run {
+        return dry_run(arguments, loaded, |runner| {
+            let (side, variants) = (tuner.side().to_owned(), tuner.variant_count());
+            let estimate = tuner.estimate(runner)?;
+            Ok(output::tune::plan::of_a_side(&loaded.name, &side, variants, estimate, runner.threads()))
+        });
+    }
     let (asked, path, console) = arguments.destination.begin(loaded);
     let runner = &mut arguments.threads.runner(&console)?;
     let tuned = match tuner.run(&asked, (&path, arguments.intent()), &output::tune::FILES, runner) {
@@ -98,6 +120,18 @@ fn tune_a_side(arguments: &Arguments, loaded: &LoadedScenario) -> Result<u8, Sto
     }
     console.print(|| output::tune::text(&tuned, &loaded.scenario, &asked, &path))?;
     Ok(if tuned.succeeded() { status::DONE } else { status::FAILED })
+}
+
+/// Prints the notes on the input, and the text that `plan` makes.
+fn dry_run(
+    arguments: &Arguments,
+    loaded: &LoadedScenario,
+    plan: impl FnOnce(&mut Runner) -> Result<String, Stop>,
+) -> Result<u8, Stop> {
+    let console = Console::new(arguments.destination.quiet);
+    console.print_notes(&loaded.scenario.notes);
+    print_stdout(plan(&mut arguments.threads.runner(&console)?)?)?;
+    Ok(status::DONE)
 }
 
 /// Tells the user that the search was stopped, and returns the exit status for the signal that stopped it.

@@ -75,17 +75,18 @@ pub struct ReadyMatchup {
     pub dealing: DealMode,
     /// Mirror matches that play the same game numbers alongside this matchup, for [`Tally::mirrors`].
     pub mirrors: Vec<ReadyMatchup>,
-    /// This matchup under other strategies, by name. They play the same game numbers, for
-    /// [`Tally::opinions`].
+    /// This matchup under other strategies, by name, for [`Tally::opinions`].
     pub opinions: Vec<(&'static str, ReadyMatchup)>,
+    /// Each of `opinions` plays one game for this many games of the matchup.
+    pub games_per_opinion_game: u64,
 }
 
 impl ReadyMatchup {
     /// Plays the games with these numbers, in this matchup and in its mirrors and second opinions.
     pub fn play(&self, games: Range<u64>) -> Result<Tally> {
-        let opinion = |(list, ready): &(&str, Self)| {
-            Ok((list.to_string(), ready.play(games.clone())?.without_details()))
-        };
+        let [start, end] = [games.start, games.end].map(|game| game / self.games_per_opinion_game);
+        let opinion =
+            |(list, ready): &(&str, Self)| Ok((list.to_string(), ready.play(start..end)?.without_details()));
         Ok(Tally {
             mirrors: self.mirrors.iter().map(|mirror| mirror.play(games.clone())).collect::<Result<_>>()?,
             opinions: self.opinions.iter().map(opinion).collect::<Result<_>>()?,

@@ -156,7 +156,7 @@ fn play_variants(
 /// Plays each matchup of these sweep points until it has `games` games.
 fn play_up_to(mut points: Vec<&mut PointTallies>, games: u64, runner: &mut Runner) -> Result<(), Stop> {
     let work = points.iter().flat_map(|playing| playing.work(games)).collect();
-    runner.begin_job(0, Bound::AtLeast, None);
+    runner.begin_job(0, Bound::AtLeast);
     let played = runner.play("trying the changes", work, None)?;
     let tallies = points.iter_mut().flat_map(|playing| &mut playing.tallies);
     for (tally, played) in tallies.zip(played) {

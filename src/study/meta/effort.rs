@@ -16,6 +16,8 @@ const GAMES_PER_PANEL: u64 = 6_000;
 const MAX_PANELS: u64 = 8;
 /// With more cards than this, each card gets a smaller budget.
 const AMPLE_CARDS: usize = 40;
+/// About how many games each card of a large pool takes, however low `games` is.
+const MIN_GAMES_PER_CARD: u64 = 500;
 
 /// The budget of one race.
 #[derive(Clone, Copy)]
@@ -93,7 +95,10 @@ pub fn estimated_games(building: &BuildSpace, spec: &RunSpec) -> u64 {
             Some(builds) => {
                 9 * builds * (effort.first_round_games + 5) + effort.max_games * builds.isqrt() / 2
             }
-            None => cards * effort.candidates(1_000) as u64 * (effort.first_round_games + 20),
+            None => {
+                cards
+                    * (effort.candidates(1_000) as u64 * (effort.first_round_games + 20) + MIN_GAMES_PER_CARD)
+            }
         };
         search
             + spec.games * (2 + cards.min(2 * AMPLE_CARDS as u64) / 2) * (1 + panel_count(building, spec)) / 2

@@ -58,8 +58,10 @@ pub fn meta(
     let claim = Claim { path, names, inputs: &scenario.inputs };
     let mut folder = Folder::claim(&claim, runner.monitor)?;
     runner.keep_players_in(path);
+    let whole = forecast::unless_failed(estimate(scenario, &building.retrained(spec)?, runner))?;
+    runner.set_forecast(whole);
     run.spec = skill::spec_with_skill(scenario, runner)?;
-    runner.begin_job(estimated_games(building, spec), estimate_bound(spec), None);
+    runner.begin_job(estimated_games(building, spec), Bound::About);
     let metagame = search_and_judge(&mut search, spec, panel_count(building, spec), runner)?;
     let mut sides = Vec::new();
     for (pool, result) in metagame.pools.iter().enumerate() {
@@ -97,12 +99,8 @@ pub(super) fn search_and_judge(
     figures::judge(search, spec, panels, runner)
 }
 
-/// How a time estimate that counts only games relates to the real time. Training comes on top of the games.
-pub(super) fn estimate_bound(spec: &RunSpec) -> Bound {
-    if spec.has_learned_players() { Bound::AtLeast } else { Bound::About }
-}
-
-/// Estimates how long [`meta`] would take, by timing a few games.
+/// Estimates how long [`meta`] would take, by timing a few games. This spoils the learned players of
+/// `building`, so they must be spare ones.
 pub fn estimate(scenario: &Scenario, building: &BuildSpace, runner: &mut Runner) -> Result<Estimate, Stop> {
     let games = estimated_games(building, &scenario.spec);
     let list = pilot_run::proxy_strategy(scenario);

@@ -48,6 +48,8 @@ pub struct DoubleOracle {
     pub pools: Vec<PoolSearch>,
     /// The pairs of builds that the experts train on, each by side.
     pub training_matchups: Vec<[Build; 2]>,
+    /// Whether the learned players that the search begins with also search and judge, so that none train.
+    pub keeps_its_players: bool,
     /// The scenario's `margin`, as a fraction of win rate.
     pub margin: f64,
     pub rng: Rng,
@@ -107,6 +109,7 @@ impl DoubleOracle {
             proxy_payoffs: proxy_strategy,
             pools,
             training_matchups: Vec::new(),
+            keeps_its_players: false,
             margin,
             rng,
         })
@@ -120,7 +123,7 @@ impl DoubleOracle {
     /// and without it.
     pub fn run(&mut self, spec: &RunSpec, runner: &mut Runner) -> Result<(), Stop> {
         let effort = Effort::of(spec);
-        let needs_training = self.building().needs_training_on_builds();
+        let needs_training = !self.keeps_its_players && self.building().needs_training_on_builds();
         // During the warm-up the proxy strategy's cache takes the place of the main one.
         let judge = self.proxy_payoffs.take().map(|proxy| std::mem::replace(&mut self.payoffs, proxy));
         self.warm_up(effort.rough(), runner)?;

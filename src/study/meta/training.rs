@@ -39,7 +39,9 @@ impl DoubleOracle {
     /// own.
     pub fn panel(&self, spec: &RunSpec, number: u64) -> Result<BuildSpace> {
         let spec = RunSpec { seed: mix(mix(spec.seed) ^ number), ..spec.clone() };
-        if self.building().needs_training_on_builds() {
+        if self.keeps_its_players {
+            Ok(self.building().clone())
+        } else if self.building().needs_training_on_builds() {
             self.building().trained_on(&spec, &self.training_matchups)
         } else {
             self.building().retrained(&spec)

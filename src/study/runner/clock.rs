@@ -28,14 +28,33 @@ pub enum Bound {
     AtLeast,
 }
 
+/// The time that a job will take, from timing samples of its work. It serves where the pace so far would say
+/// little about the rest.
+#[derive(Clone, Copy)]
+pub struct Forecast {
+    whole: Estimate,
+    made: Instant,
+}
+
+impl Forecast {
+    pub fn from_now(whole: Estimate) -> Self {
+        Self { whole, made: Instant::now() }
+    }
+
+    /// Returns `None` once the time has run out.
+    fn time_left(self) -> Option<Estimate> {
+        let seconds = self.whole.seconds - self.made.elapsed().as_secs_f64();
+        (seconds > 0.0).then_some(Estimate { seconds, ..self.whole })
+    }
+}
+
 /// The games and the time that a job has used, and the games that it has yet to play.
 #[derive(Default)]
 pub struct Clock {
     /// The games of the stages that have not begun.
     games_to_come: u64,
     bound: Bound,
-    /// The time of the whole job, measured beforehand where the pace so far would say little about the rest.
-    forecast: Option<Estimate>,
+    pub forecast: Option<Forecast>,
     /// The games of the stages that have ended.
     pub games_played: u64,
     /// The time that the stages that have ended took.
@@ -54,7 +73,7 @@ pub struct Stage<'a> {
 
 impl Clock {
     /// A clock for a job whose stages hold `games` games in all.
-    pub fn for_job(games: u64, bound: Bound, forecast: Option<Estimate>) -> Self {
+    pub fn for_job(games: u64, bound: Bound, forecast: Option<Forecast>) -> Self {
         Self { games_to_come: games, bound, forecast, ..Self::default() }
     }
 
@@ -90,10 +109,7 @@ impl Clock {
         let games_a_second = (games > 0 && seconds >= MIN_SECONDS_FOR_RATE).then(|| games as f64 / seconds);
         let games_left = self.games_to_come as f64 + planned.saturating_sub(played) as f64;
         let by_rate = games_a_second.map(|rate| Estimate { seconds: games_left / rate, bound: self.bound });
-        let by_forecast = self
-            .forecast
-            .map(|whole| Estimate { seconds: whole.seconds - time_spent.as_secs_f64(), ..whole });
-        let time_left = by_forecast.filter(|left| left.seconds > 0.0).or(by_rate);
+        let time_left = self.forecast.and_then(Forecast::time_left).or(by_rate);
         Progress { stage: stage.name, played, planned, time_spent, games_a_second, time_left }
     }
 }

@@ -41,6 +41,15 @@ pub fn is_worth_making(work: &[MatchupWork]) -> bool {
     fastest - slowest >= 2 && slow.iter().map(|matchup| matchup.games_left()).sum::<u64>() >= 2_000
 }
 
+/// The result of some timing, or `None` if a game failed. The job itself then reports the error, from a game
+/// that can be replayed.
+pub fn unless_failed<T>(timed: Result<T, Stop>) -> Result<Option<T>, Stop> {
+    match timed {
+        Err(Stop::Failed(_)) => Ok(None),
+        timed => timed.map(Some),
+    }
+}
+
 /// Estimates the time for all the games that are left in `work`.
 pub fn forecast(runner: &mut Runner, work: &[MatchupWork], bound: Bound) -> Result<Estimate, Stop> {
     let mut total = Estimate { seconds: 0.0, bound };

@@ -18,7 +18,7 @@ use crate::error::Result;
 use crate::playing::{GameRecord, Transcript};
 use crate::scenario::ReadyMatchup;
 use crate::stats::Tally;
-use clock::{Bound, Clock, Estimate};
+use clock::{Bound, Clock, Estimate, Forecast};
 use journal::Journal;
 use tasks::Tasks;
 use training::PlayerStore;
@@ -49,8 +49,14 @@ impl<'a> Runner<'a> {
     }
 
     /// Says how many games the stages to come hold in all, so that the time left is that of the whole job.
-    pub(super) fn begin_job(&mut self, games: u64, bound: Bound, forecast: Option<Estimate>) {
-        self.clock = Clock::for_job(games, bound, forecast);
+    pub(super) fn begin_job(&mut self, games: u64, bound: Bound) {
+        self.clock = Clock::for_job(games, bound, self.clock.forecast);
+    }
+
+    /// Says how long the rest of the command will take, training included. This stands in for the estimate
+    /// from the pace so far, until its time runs out or it is replaced.
+    pub(super) fn set_forecast(&mut self, time_left: Option<Estimate>) {
+        self.clock.forecast = time_left.map(Forecast::from_now);
     }
 
     /// Says that `games` games remain, and that the speed so far does not predict theirs.

@@ -113,6 +113,15 @@ impl Runner<'_> {
         self.train_members(work.iter().map(|it| &it.ready), 0..ENSEMBLE_SIZE, after)
     }
 
+    /// Loads the stored models that `work` needs, and returns whether any member has yet to be trained.
+    pub(in crate::study) fn must_train_for(&mut self, work: &[MatchupWork]) -> bool {
+        let mut members = untrained(work.iter().map(|it| &it.ready), 0..ENSEMBLE_SIZE).concat();
+        if !members.is_empty() {
+            self.players.load(&mut members);
+        }
+        !members.is_empty()
+    }
+
     /// Trains only the members that play one numbered game.
     pub(in crate::study) fn train_for(&mut self, ready: &ReadyMatchup, game: u64) -> Result<(), Stop> {
         self.monitor.stop_if_cancelled()?;
@@ -140,8 +149,11 @@ impl Runner<'_> {
         if planned == 0 {
             return Ok(());
         }
-        let mut clock =
-            Clock::for_job(planned + (after.games as f64 * GAME_TIME_RATIO) as u64, after.bound, None);
+        let mut clock = Clock::for_job(
+            planned + (after.games as f64 * GAME_TIME_RATIO) as u64,
+            after.bound,
+            self.clock.forecast,
+        );
         for members in &waves {
             let first_error = OnceLock::new();
             let tasks = Tasks { stage: "training", count: members.len(), games: games_of(members) };
@@ -164,8 +176,8 @@ impl Runner<'_> {
         self.monitor.stop_if_cancelled()
     }
 
-    /// Estimates the seconds of training that `work` still needs. Only a dry run may call this, since it leaves barely
-    /// trained models in the learners.
+    /// Estimates the seconds of training that `work` still needs. This leaves barely trained models in the
+    /// learners, so they must be those of a dry run or of a spare copy of the scenario.
     pub(in crate::study) fn estimate_training(&self, work: &[MatchupWork]) -> Result<f64, Stop> {
         let members = untrained(work.iter().map(|it| &it.ready), 0..ENSEMBLE_SIZE).concat();
         let mut seconds = 0.0;

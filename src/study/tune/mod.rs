@@ -11,7 +11,10 @@ mod variants;
 
 use std::path::Path;
 
+use super::Estimate;
+use super::runner::forecast::forecast;
 use super::{Folder, Intent, ResultFile, Runner, Stop, skill};
+use crate::engine::MatchupWork;
 use crate::error::Result;
 use crate::input::Node;
 use crate::results::Run;
@@ -107,6 +110,29 @@ impl<'a> SideTuner<'a> {
         let tuned = self.search(runner)?;
         publish(&mut folder, files, &tuned, tuned.is_complete, runner)?;
         Ok(tuned)
+    }
+
+    /// The tuned side's name.
+    pub fn side(&self) -> &str {
+        &self.side
+    }
+
+    /// The number of variants that the search may try, besides the side as it is.
+    pub fn variant_count(&self) -> usize {
+        self.search.variants.count_by_cost.iter().sum::<usize>().saturating_sub(1)
+    }
+
+    /// Estimates how long [`Self::run`] would take, by timing a few games. The search can't be run afterward,
+    /// because this spoils its learned players.
+    pub fn estimate(self, runner: &mut Runner) -> Result<Estimate, Stop> {
+        let spec = &self.scenario.spec;
+        let games = self.search.most_games().div_ceil(spec.matchups().count() as u64);
+        let work =
+            spec.matchups().map(|matchup| MatchupWork::new(self.scenario.ready_matchup(matchup), 0..games));
+        let work: Vec<MatchupWork> = work.collect();
+        let training = runner.estimate_training(&work)?;
+        let playing = forecast(runner, &work, self.search.bound())?;
+        Ok(Estimate { seconds: training + playing.seconds, ..playing })
     }
 
     fn search(self, runner: &mut Runner) -> Result<TunedSide, Stop> {

@@ -48,8 +48,7 @@ impl<'a> SideSearch<'a> {
 
     /// Returns the finalists, as positions in `tries`.
     pub fn run(&mut self, runner: &mut Runner) -> Result<Vec<usize>, Stop> {
-        let may_end_early = self.seeks_fair || self.judge.has_precision();
-        runner.begin_job(self.most_games(), if may_end_early { Bound::AtMost } else { Bound::About }, None);
+        runner.begin_job(self.most_games(), self.bound());
         let Self { variants, judge, tries, .. } = self;
         let mut finalists = Vec::new();
         while let Some((cost, changes)) = variants.next_cost(&|variant| tries[variant].figures.distance) {
@@ -90,8 +89,13 @@ impl<'a> SideSearch<'a> {
         Ok(finalists)
     }
 
+    /// Whether the search is likely to play all of [`Self::most_games`], or may end early.
+    pub fn bound(&self) -> Bound {
+        if self.seeks_fair || self.judge.has_precision() { Bound::AtMost } else { Bound::About }
+    }
+
     /// The games of the whole search, if it tries every cost.
-    fn most_games(&self) -> u64 {
+    pub fn most_games(&self) -> u64 {
         let counts = &self.variants.count_by_cost;
         let survivors: usize = counts.iter().map(|&count| count.min(FINALISTS)).sum();
         let screening: f64 = counts.iter().map(|&count| self.within_a_cost.games(count)).sum();

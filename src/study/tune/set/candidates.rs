@@ -10,12 +10,13 @@ use std::collections::HashSet;
 use super::cards::{CardVersion, TunableCard};
 use super::model::{Candidate, EditModel};
 use super::modes::Schedule;
-use super::probe::{Probe, Prober};
+use super::probe::{Look, Measurements, Probe, Prober};
+use super::steps;
 use crate::stats::SortByFloat;
 use crate::study::{Runner, Stop};
 
 /// How often in a round the model's choice is checked on more games, and made again.
-pub const CHECKS: usize = 4;
+const CHECKS: usize = 4;
 /// The least gain that is worth a round, in points of edits. A smaller gain may be noise.
 pub const MIN_GAIN: f64 = 0.5;
 /// About how many of a card's single steps are added to others, to make guesses at two and three steps.
@@ -27,19 +28,21 @@ const MIN_SHIFT_SHARE: f64 = 0.2;
 
 /// About two standard errors of an edit's effect on a win rate, once the edit has been checked.
 pub fn check_noise(schedule: &Schedule) -> f64 {
-    2.0 * (0.5 / schedule.check_games as f64).sqrt()
+    2.0 * steps::standard_error(schedule.check_games)
 }
 
 /// Returns a version of each card that together improve on the prober's sheet, or `None` if no edit helps.
 pub fn improve(
     model: &EditModel,
     prober: &Prober,
-    schedule: &Schedule,
+    known: &mut Measurements,
     runner: &mut Runner,
 ) -> Result<Option<Vec<CardVersion>>, Stop> {
-    let mut candidates = first_candidates(model, prober, schedule, runner)?;
+    known.begin_round(prober.survey);
+    let mut candidates = first_candidates(model, prober, known, runner)?;
     let mut checked: HashSet<Probe> = prober.versions.iter().cloned().enumerate().collect();
-    let least_shift = check_noise(schedule).max(MIN_SHIFT_SHARE * prober.cards.scenario.spec.judging.margin);
+    let least_shift =
+        check_noise(prober.schedule).max(MIN_SHIFT_SHARE * prober.cards.scenario.spec.judging.margin);
     // In a built side a priority list misjudges an edit by as much as the margin, and the rounds would
     // oscillate. So the experts who judged, if there are any, do the checking.
     let checker = Prober { experts: prober.survey.experts.as_deref(), ..*prober };
@@ -59,7 +62,7 @@ pub fn improve(
         if probes.is_empty() {
             break;
         }
-        let shifts = checker.probe("checking edits", &probes, schedule.check_games, runner)?;
+        let shifts = checker.probe(Look::Check, &probes, known, runner)?;
         for ((card, version), moves) in probes.into_iter().zip(shifts) {
             candidates[card].retain(|guess| guess.version != version);
             if let Some(moves) = moves {
@@ -81,50 +84,24 @@ pub fn improve(
     Ok((gain > MIN_GAIN).then(|| versions.collect()))
 }
 
-/// Probes single steps, and returns each card's candidates. A card's first candidate is its current version.
+/// Probes each parameter, and returns each card's candidates. A card's first candidate is its current version.
 fn first_candidates(
     model: &EditModel,
     prober: &Prober,
-    schedule: &Schedule,
+    known: &mut Measurements,
     runner: &mut Runner,
 ) -> Result<Vec<Vec<Candidate>>, Stop> {
     let cards = &prober.cards.all;
-    let standing_count =
-        |card: usize| prober.survey.standings.iter().filter(|standing| standing.card == card).count();
-    let in_play =
-        (0..cards.len()).filter(|&card| standing_count(card) > 0 && !model.must_not_be_edited(card));
-    let (unbalanced, mut balanced): (Vec<usize>, Vec<usize>) =
-        in_play.partition(|&card| model.needs_an_edit(card));
-    // A slow game can't afford to probe its balanced cards, unless they may be needed to even two pools.
-    if prober.cards.scenario.game.is_slow() && prober.survey.pool_balance.is_none() {
-        balanced.clear();
-    }
-    let mut steps = vec![Vec::new(); cards.len()];
-    // An unbalanced card gets more games, and strides of three steps too, as a weak parameter shows nothing
-    // in one.
-    for (probed, strides, games) in
-        [(balanced, &[1][..], schedule.step_games), (unbalanced, &[1, 3], 2 * schedule.step_games)]
-    {
-        let mut probes = Vec::new();
-        for card in probed {
-            for &stride in strides {
-                let neighbours = cards[card].neighbours(&prober.versions[card], stride);
-                probes.extend(neighbours.into_iter().map(|version| (card, version)));
-            }
-        }
-        let shifts = prober.probe("trying edits", &probes, games, runner)?;
-        for ((card, version), moves) in probes.into_iter().zip(shifts) {
-            if let Some(moves) = moves {
-                let points = cards[card].points(&version);
-                steps[card].push(Candidate { version, points, shifts: moves, is_checked: false });
-            }
-        }
-    }
+    let steps = steps::probe_steps(model, prober, known, runner)?;
     let of_a_card = |(card, steps): (usize, Vec<Candidate>)| {
         let version = prober.versions[card].clone();
         let points = cards[card].points(&version);
-        let current =
-            Candidate { version, points, shifts: vec![0.0; standing_count(card)], is_checked: true };
+        let current = Candidate {
+            version,
+            points,
+            shifts: vec![0.0; prober.survey.standing_count(card)],
+            is_checked: true,
+        };
         with_combined_steps(&cards[card], current, steps)
     };
     Ok(steps.into_iter().enumerate().map(of_a_card).collect())

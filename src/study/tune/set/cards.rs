@@ -17,6 +17,15 @@ use crate::wording::suggestion;
 /// A value for each of a card's tunable parameters.
 pub type CardVersion = Vec<i32>;
 
+/// One way in which a card can change: one of its parameters, going up or down.
+#[derive(Clone, Copy)]
+pub struct Direction {
+    /// The parameter's position in a [`CardVersion`].
+    pub parameter: usize,
+    /// 1 for up, and -1 for down.
+    sign: i32,
+}
+
 /// One row of the sheet, with the parameters that may change.
 pub struct TunableCard {
     pub name: String,
@@ -69,7 +78,14 @@ impl TunableCard {
 
     /// Whether any of the card's numbers may change.
     pub fn is_editable(&self) -> bool {
-        !self.neighbours(&self.as_written(), 1).is_empty()
+        !self.editable_keys().is_empty()
+    }
+
+    /// The keys that hold a number which may change.
+    pub fn editable_keys(&self) -> IndexSet<&'static str> {
+        let version = self.as_written();
+        let open = self.directions().filter(|&direction| self.room(&version, direction) > 0);
+        open.map(|direction| self.parameters[direction.parameter].key).collect()
     }
 
     /// Whether every value of a version is in its parameter's range.
@@ -77,19 +93,25 @@ impl TunableCard {
         self.parameters.iter().zip(version).all(|(parameter, value)| parameter.allowed.contains(value))
     }
 
-    /// The versions with one parameter changed by this many steps, up or down.
-    pub fn neighbours(&self, version: &CardVersion, steps: i32) -> Vec<CardVersion> {
-        let mut neighbours = Vec::new();
-        for (position, parameter) in self.parameters.iter().enumerate() {
-            for turn in [-steps * parameter.step, steps * parameter.step] {
-                let mut neighbour = version.clone();
-                neighbour[position] += turn;
-                if self.allows(&neighbour) {
-                    neighbours.push(neighbour);
-                }
-            }
-        }
-        neighbours
+    /// Each parameter, downward and upward.
+    pub fn directions(&self) -> impl Iterator<Item = Direction> {
+        (0..self.parameters.len()).flat_map(|parameter| [-1, 1].map(|sign| Direction { parameter, sign }))
+    }
+
+    /// How many steps a version may take in a direction.
+    pub fn room(&self, version: &CardVersion, Direction { parameter, sign }: Direction) -> i32 {
+        let (TunableParameter { allowed, step, .. }, value) =
+            (&self.parameters[parameter], version[parameter]);
+        let first_step = value.saturating_add(sign * step);
+        let end = if sign > 0 { allowed.end() } else { allowed.start() };
+        if allowed.contains(&first_step) { (end - value).abs() / step } else { 0 }
+    }
+
+    /// A version after this many steps in a direction.
+    pub fn stepped(&self, version: &CardVersion, direction: Direction, steps: i32) -> CardVersion {
+        let mut stepped = version.clone();
+        stepped[direction.parameter] += direction.sign * steps * self.parameters[direction.parameter].step;
+        stepped
     }
 
     /// The versions with one parameter a step nearer to its written value, or back at that value.

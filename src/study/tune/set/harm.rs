@@ -16,6 +16,7 @@ pub struct Baseline<'a> {
 }
 
 /// A card that is worse off after the edits. Cards are positions in the sheet.
+#[derive(Clone)]
 pub struct Harm {
     pub card: usize,
     /// The edited cards that may be the cause, the likeliest first. There is at least one.
@@ -52,10 +53,13 @@ impl Baseline<'_> {
     }
 
     fn is_worse_off(&self, standing: &CardStanding, is_edited: bool) -> bool {
-        let was_balanced = self
-            .survey
-            .matching_standing(standing)
-            .is_some_and(|before| before.imbalance.verdict == Verdict::Balanced);
+        let before = self.survey.matching_standing(standing).map(|before| before.imbalance.verdict);
+        // Fixes to the rest of its group leave such a card farther from the median. Taking them back would
+        // unbalance those cards in turn, until no edit was left.
+        if !is_edited && before.is_some_and(Verdict::is_unbalanced) {
+            return false;
+        }
+        let was_balanced = before == Some(Verdict::Balanced);
         let is_unbalanced = !matches!(standing.imbalance.verdict, Verdict::Balanced | Verdict::Unclear);
         (was_balanced && is_unbalanced)
             || standing.imbalance.edge.value.abs() > self.limit(standing, is_edited)
@@ -85,5 +89,44 @@ impl Baseline<'_> {
         });
         suspects.sort_by_key(|it| (it.group != harmed.group, !self.was_within_the_margin(it)));
         suspects.iter().map(|it| it.card).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::survey::{CardLocation, Imbalance};
+    use super::*;
+    use crate::stats::{Interval, VerdictThresholds};
+
+    /// One group of cards, each measured to within a point.
+    fn survey(edges: [f64; 3]) -> Survey {
+        let standing = |(card, value): (usize, f64)| {
+            let edge = Interval { value, low: value - 0.01, high: value + 0.01 };
+            let verdict = VerdictThresholds { margin: 0.05, decided: 0.5 }.verdict(1.0, edge);
+            CardStanding {
+                card,
+                name: String::new(),
+                group: String::new(),
+                imbalance: Imbalance { edge, verdict, to_fix: value, is_disputed: false },
+                has_an_optional_drawback: false,
+                edge_sensitivity: 1.0,
+                pool_sensitivity: 0.0,
+                is_taken: false,
+                location: CardLocation { pool: 0, position: card },
+            }
+        };
+        Survey { standings: edges.into_iter().enumerate().map(standing).collect(), ..Survey::default() }
+    }
+
+    #[test]
+    fn a_fix_is_blamed_for_a_new_fault_but_not_for_an_old_one_that_it_leaves_standing_out() {
+        let before = survey([-0.11, -0.04, 0.0]);
+        let harmed = |after, edited: &[usize]| -> Vec<usize> {
+            let harms = Baseline { survey: &before, margin: 0.05 }.harms(&survey(after), edited);
+            harms.iter().map(|harm| harm.card).collect()
+        };
+        assert_eq!(harmed([-0.14, 0.0, -0.03], &[1]), [0; 0]);
+        assert_eq!(harmed([-0.14, 0.0, -0.03], &[0, 1]), [0]);
+        assert_eq!(harmed([-0.11, 0.0, -0.08], &[1]), [2]);
     }
 }

@@ -6,24 +6,27 @@
 //!   edited number in a card's own text.
 //! - `modes`: how a sheet is judged where its cards are dealt, built from, or sides of their own.
 //! - `search`: the loop that judges the sheet into a `survey`, edits it and judges it again.
-//! - `candidates`, `probe` and `model`: one round of edits, which lists them, measures them and chooses among
-//!   them.
+//! - `candidates`, `steps`, `probe` and `model`: one round of edits, which lists them, measures them and
+//!   chooses among them.
+//! - `forecast`: how long the search will take.
 //! - `harm`: the rule that no card ends worse off. `obstacles` explains the cards that were not fixed.
 
 mod candidates;
 mod card_text;
 mod cards;
+mod forecast;
 mod harm;
 mod model;
 mod modes;
 mod obstacles;
 mod probe;
 mod search;
+mod steps;
 mod survey;
 
 use std::path::Path;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use crate::error::Result;
 use crate::input::Table;
@@ -31,9 +34,11 @@ use crate::input::sheet::is_workbook;
 use crate::results::Run;
 use crate::scenario::{BuildSpace, RunSpec, Scenario};
 use crate::study::meta::PickVerdict;
-use crate::study::{Folder, Intent, ResultFile, Runner, Stop, skill};
+use crate::study::runner::forecast::unless_failed;
+use crate::study::{Estimate, Folder, Intent, ResultFile, Runner, Stop, skill};
 pub use cards::CardEdit;
 use cards::TunableCards;
+use forecast::{Paces, Workload};
 use modes::Mode;
 pub use obstacles::Obstacle;
 use search::SetSearch;
@@ -139,12 +144,33 @@ impl<'a> SetTuner<'a> {
         Ok(tuned)
     }
 
+    /// Each card's name, with the keys that may change.
+    pub fn editable_keys(&self) -> Vec<(&str, IndexSet<&'static str>)> {
+        self.cards.all.iter().map(|card| (card.name.as_str(), card.editable_keys())).collect()
+    }
+
+    /// What one row of the sheet is: a "card" or a "side".
+    pub fn row_noun(&self) -> &'static str {
+        self.mode.row_noun()
+    }
+
+    /// Estimates how long [`Self::run`] would take, by timing a few games.
+    pub fn estimate(&self, runner: &mut Runner) -> Result<Estimate, Stop> {
+        Ok(Paces::measure(&self.cards, runner)?.time_for(self.workload()))
+    }
+
+    fn workload(&self) -> Workload {
+        Workload::of_a_search(&self.cards, &self.mode.schedule(self.cards.scenario))
+    }
+
     fn search(&self, runner: &mut Runner) -> Result<TunedSet, Stop> {
+        let paces = unless_failed(Paces::measure(&self.cards, runner))?;
+        runner.set_forecast(paces.as_ref().map(|paces| paces.time_for(self.workload())));
         let spec = skill::spec_with_skill(self.cards.scenario, runner)?;
         let mut search = SetSearch::new(&self.cards, &*self.mode, self.budget);
-        let (result, is_complete) = match search.run(runner) {
+        let (result, is_complete) = match search.run(paces.as_ref(), runner) {
             Ok(()) => (search.tried.last(), true),
-            Err(Stop::Cancelled) => (search.best(|tried| tried.harms.is_empty()), false),
+            Err(Stop::Cancelled) => (search.best_so_far(), false),
             Err(failure) => return Err(failure),
         };
         let result = result.ok_or(Stop::Cancelled)?;

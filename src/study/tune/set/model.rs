@@ -265,6 +265,14 @@ impl<'a> EditModel<'a> {
         self.survey.standings.iter().any(|it| it.card == card && self.penalty(it.imbalance.to_fix) > 0.0)
     }
 
+    /// Whether an edit to a balanced card could help: by moving the median of a small group, or by evening
+    /// the pools.
+    pub fn may_help_others(&self, card: usize) -> bool {
+        let holds_it = |group: &Vec<usize>| group.iter().any(|&it| self.survey.standings[it].card == card);
+        self.survey.pool_balance.as_ref().is_some_and(|(_, pools)| self.penalty(pools.to_fix) > 0.0)
+            || self.groups.iter().filter(|group| group.len() <= SMALL_GROUP).any(holds_it)
+    }
+
     /// Whether a card's edge is no ground for an edit: the priority lists dispute it, or the card was played
     /// without its drawback, and no other standing of the card is unbalanced.
     pub fn must_not_be_edited(&self, card: usize) -> bool {
@@ -397,6 +405,9 @@ impl<'a> EditModel<'a> {
             before = least;
             for card in 0..candidates.len() {
                 for position in 0..candidates[card].len() {
+                    if position == choice[card] {
+                        continue;
+                    }
                     let kept = std::mem::replace(&mut choice[card], position);
                     match self.loss_of(candidates, &choice) {
                         loss if loss < least => least = loss,

@@ -3,11 +3,13 @@
 //! The search calls [`Prober::probe`] for many edits at once, and hands the measured shifts to the model. The
 //! tuning mode says which games show a card's strength.
 
-use indexmap::IndexMap;
+use std::collections::HashMap;
+
+use indexmap::IndexSet;
 
 use super::cards::{CardVersion, TunableCards};
-use super::modes::Mode;
-use super::survey::Survey;
+use super::modes::{Mode, Schedule};
+use super::survey::{CardStanding, Survey};
 use crate::engine::MatchupWork;
 use crate::playing::DealMode;
 use crate::scenario::{Lineup, ReadyMatchup, Scenario};
@@ -25,6 +27,7 @@ pub type Probe = (usize, CardVersion);
 pub struct Prober<'a> {
     pub cards: &'a TunableCards<'a>,
     pub mode: &'a dyn Mode,
+    pub schedule: &'a Schedule,
     /// Each card's version in the sheet that the edits are made to.
     pub versions: &'a [CardVersion],
     /// The survey of that sheet.
@@ -57,35 +60,105 @@ pub fn proxy_matchups(
     Ok(matchups)
 }
 
+/// How closely an edit is looked at. A closer look serves wherever a rougher one is asked for.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Hash)]
+pub enum Look {
+    /// The first look at an edit to a balanced card.
+    Glance,
+    /// The first look at an edit to an unbalanced card.
+    First,
+    /// The look at an edit that the model chose.
+    Check,
+}
+
+impl Look {
+    /// The games of each matchup.
+    pub fn games(self, schedule: &Schedule) -> u64 {
+        match self {
+            Self::Glance => schedule.step_games,
+            Self::First => 2 * schedule.step_games,
+            Self::Check => schedule.check_games,
+        }
+    }
+
+    fn stage(self) -> &'static str {
+        if self == Self::Check { "checking edits" } else { "trying edits" }
+    }
+}
+
+/// How much an edit moves the win rate at each of its card's standings. It is `None` for a version that the
+/// game refuses, or that stalls the games.
+pub type Shifts = Option<Vec<f64>>;
+
+/// What probes have measured so far. An edit does about the same after other cards have changed, so a later
+/// round need not measure it again.
+#[derive(Default)]
+pub struct Measurements {
+    /// The closest look at each edit, by the probe and the version that the card had before it.
+    edits: HashMap<(Probe, CardVersion), (Look, Shifts)>,
+    /// The results of each unedited card in the games of the current round.
+    unedited: HashMap<(usize, Look), Option<Vec<ResultCounts>>>,
+    /// The survey of the sheet in which the first of `edits` were measured.
+    survey: Survey,
+}
+
+impl Measurements {
+    /// Prepares for probes of a newly surveyed sheet, and forgets the edits if they would act differently
+    /// there.
+    pub fn begin_round(&mut self, survey: &Survey) {
+        self.unedited.clear();
+        let is_the_same_card = |(a, b): (&CardStanding, &CardStanding)| a.card == b.card;
+        // Where players build, an edit is measured in the builds of one survey.
+        let still_hold = survey.metagame.is_none()
+            && survey.is_as_sensitive_as(&self.survey)
+            && survey.standings.len() == self.survey.standings.len()
+            && survey.standings.iter().zip(&self.survey.standings).all(is_the_same_card);
+        if !still_hold {
+            self.edits.clear();
+            self.survey = survey.clone();
+        }
+    }
+
+    /// Forgets the edits of the chosen cards, so that they are measured on fresh games.
+    pub fn forget(&mut self, is_chosen: impl Fn(usize) -> bool) {
+        self.edits.retain(|((card, _), _), _| !is_chosen(*card));
+    }
+}
+
 impl Prober<'_> {
-    /// For each probe, how much the win rate moves at each of its card's standings. It is `None` for a
-    /// version that the game refuses, or that stalls the games.
+    /// The shifts of each probe. Games are played only for those that `known` lacks.
     pub fn probe(
         &self,
-        stage: &str,
+        look: Look,
         probes: &[Probe],
-        games: u64,
+        known: &mut Measurements,
         runner: &mut Runner,
-    ) -> Result<Vec<Option<Vec<f64>>>, Stop> {
+    ) -> Result<Vec<Shifts>, Stop> {
+        let key = |probe: &Probe| (probe.clone(), self.versions[probe.0].clone());
+        let is_new = |probe: &&Probe| known.edits.get(&key(probe)).is_none_or(|(closest, _)| *closest < look);
+        let edits: Vec<Probe> = probes.iter().filter(is_new).cloned().collect();
         // Each card as it stands plays the same games (common random numbers), so that an edit that changes
         // few of those games shows little noise.
-        let unchanged: IndexMap<_, _> =
-            probes.iter().map(|(card, _)| (*card, self.versions[*card].clone())).collect();
-        let all: Vec<Probe> = unchanged.clone().into_iter().chain(probes.iter().cloned()).collect();
+        let cards =
+            edits.iter().map(|(card, _)| *card).filter(|&card| !known.unedited.contains_key(&(card, look)));
+        let unedited: IndexSet<Probe> = cards.map(|card| (card, self.versions[card].clone())).collect();
+        let all: Vec<Probe> = unedited.iter().chain(&edits).cloned().collect();
         let mut played = Vec::new();
         for probes in all.chunks(PROBES_AT_ONCE) {
-            played.extend(self.play(stage, probes, games, runner)?);
+            played.extend(self.play(look.stage(), probes, look.games(self.schedule), runner)?);
         }
-        let (before, after) = played.split_at(unchanged.len());
-        let shift = |(before, after): (&ResultCounts, &ResultCounts)| {
+        let mut played = played.into_iter();
+        known.unedited.extend(unedited.iter().map(|(card, _)| (*card, look)).zip(&mut played));
+        let shift = |(before, after): (&ResultCounts, ResultCounts)| {
             let stalls = after.decided() < self.cards.scenario.spec.judging.decided;
             (!stalls).then(|| after.sample().smoothed() - before.sample().smoothed())
         };
-        let shifts = |((card, _), after): (&Probe, &Option<Vec<ResultCounts>>)| {
-            let before = before[unchanged.get_index_of(card)?].as_ref()?;
-            before.iter().zip(after.as_ref()?).map(shift).collect()
-        };
-        Ok(probes.iter().zip(after).map(shifts).collect())
+        for (probe, after) in edits.iter().zip(played) {
+            let both = known.unedited[&(probe.0, look)].as_ref().zip(after);
+            let shifts = both.and_then(|(before, after)| before.iter().zip(after).map(shift).collect());
+            known.edits.insert(key(probe), (look, shifts));
+        }
+        Ok(probes.iter().map(|probe| known.edits[&key(probe)].1.clone()).collect())
     }
 
     /// For each probe, the games that count at each of its card's standings.

@@ -6,15 +6,19 @@
 
 use std::collections::HashSet;
 
-use super::candidates::{self, CHECKS, MIN_GAIN};
+use super::candidates::{self, MIN_GAIN};
 use super::cards::{CardVersion, TunableCards};
+use super::forecast::{Paces, Workload};
 use super::harm::{Baseline, Harm};
 use super::model::{COST_AT_THE_MARGIN, EditModel};
-use super::modes::{Mode, Schedule};
-use super::probe::{Prober, proxy_matchups};
+use super::modes::{Judging, Mode, Schedule};
+use super::probe::{Measurements, Prober, proxy_matchups};
 use super::survey::Survey;
 use crate::game::mix;
-use crate::study::{Runner, Stop, pilot_run};
+use crate::study::{Bound, Runner, Stop, pilot_run};
+
+/// The search ends after this many judgings in a row that are no better than the best.
+const MAX_SETBACKS: u32 = 2;
 
 /// The state of one search for edits to a sheet.
 pub struct SetSearch<'a> {
@@ -32,6 +36,7 @@ pub struct SetSearch<'a> {
 }
 
 /// One version of the sheet, and how balanced it is.
+#[derive(Clone)]
 pub struct TriedSet {
     /// The version of each card.
     pub versions: Vec<CardVersion>,
@@ -42,6 +47,8 @@ pub struct TriedSet {
     pub harms: Vec<Harm>,
     /// The seed that the sheet was judged on. It is `None` where the survey is only a forecast.
     pub seed: Option<u64>,
+    /// Whether the survey is the one that the mode's command would give on that seed.
+    is_fit_to_report: bool,
 }
 
 impl<'a> SetSearch<'a> {
@@ -58,50 +65,89 @@ impl<'a> SetSearch<'a> {
     }
 
     /// Searches, and leaves the best version last in `tried`, judged on games that had no part in choosing
-    /// it.
-    pub fn run(&mut self, runner: &mut Runner) -> Result<(), Stop> {
-        let judgings = self.schedule.judgings;
-        runner.begin_job(self.most_games(), self.schedule.bound, None);
-        let mut judged = self.judge(self.cards.as_written(), self.cards.scenario.spec.seed, false, runner)?;
-        for number in 1..judgings {
-            let Some(edited) = self.edit(judged, mix(self.fresh_seed(number)), runner)? else { break };
-            judged = self.judge(edited, self.fresh_seed(number), false, runner)?;
+    /// it. `paces` serve to estimate the time left.
+    pub fn run(&mut self, paces: Option<&Paces>, runner: &mut Runner) -> Result<(), Stop> {
+        let whole = Workload::of_a_search(self.cards, &self.schedule);
+        runner.begin_job(whole.games + whole.quick_games, Bound::About);
+        let seed = self.cards.scenario.spec.seed;
+        let mut judged = self.judge(self.cards.as_written(), seed, Judging::Usual, runner)?;
+        let mut known = Measurements::default();
+        let (mut best, mut setbacks) = (judged, 0);
+        for number in 1..self.schedule.judgings {
+            let model = self.model(&self.tried[judged].survey);
+            let unbalanced: HashSet<usize> =
+                (0..self.cards.all.len()).filter(|&card| model.needs_an_edit(card)).collect();
+            let left = Workload::after_judgings(number, unbalanced.len(), self.cards, &self.schedule);
+            runner.set_forecast(paces.map(|paces| paces.time_for(left)));
+            // Noise may have hidden the fix for a card that is still unbalanced.
+            known.forget(|card| unbalanced.contains(&card));
+            let seed = self.fresh_seed(number);
+            let Some(edited) = self.edit(judged, mix(seed), &mut known, runner)? else { break };
+            let retrains = self.schedule.retraining == Some(number);
+            let judging = if retrains { Judging::Usual } else { Judging::WithEarlierPlayers };
+            judged = self.judge(edited, seed, judging, runner)?;
+            let is_better = self.tried[judged].loss < self.tried[best].loss;
+            (best, setbacks) = if is_better { (judged, 0) } else { (best, setbacks + 1) };
+            if setbacks == MAX_SETBACKS {
+                break;
+            }
         }
-        let best = self.best(|tried| tried.seed.is_some()).expect("one was judged").versions.clone();
-        // The best of several versions looks better than it is on the games that it was picked on.
-        let is_the_last = best == self.tried[judged].versions;
         self.tried.truncate(judged + 1);
-        if self.schedule.has_a_fuller_final_judging || !is_the_last {
-            self.judge(best, self.fresh_seed(judgings), true, runner)?;
-        }
-        self.withdraw_harmful_edits(judgings + 1, runner)
+        runner.set_forecast(paces.map(|paces| paces.time_for(self.schedule.workloads[1])));
+        self.confirm(best, runner)
     }
 
-    /// Takes edits back and judges again, until the last sheet leaves no card worse off. Each pass takes back
-    /// at least one edit, and blames twice as many for each harmed card as the pass before.
-    fn withdraw_harmful_edits(&mut self, mut seed_number: u64, runner: &mut Runner) -> Result<(), Stop> {
-        let (first, mut blamed) = (self.tried.len() - 1, 1);
-        let mut last = first;
-        while !self.tried[last].harms.is_empty() {
-            let mut versions = self.tried[last].versions.clone();
-            for &card in self.tried[last].harms.iter().flat_map(|harm| harm.suspects.iter().take(blamed)) {
-                versions[card] = self.cards.all[card].as_written();
-                self.withdrawn.insert(card);
+    /// Judges the version at `chosen` in `tried` for the report. Takes edits back and judges again, until the
+    /// last sheet leaves no card worse off. Each pass takes back at least one edit, and blames twice as many
+    /// for each harmed card as the pass before.
+    fn confirm(&mut self, mut chosen: usize, runner: &mut Runner) -> Result<(), Stop> {
+        let mut blamed = 1;
+        for number in self.schedule.judgings.. {
+            let seed = self.fresh_seed(number);
+            // An edited sheet that does no harm and is better already beats taking still more edits back.
+            let harmless = self.best_harmless();
+            let has_a_way_out = blamed > 1
+                && self.cards.points(&self.tried[harmless].versions) > 0
+                && self.tried[harmless].loss < self.tried[chosen].loss;
+            if !self.tried[chosen].harms.is_empty() && !has_a_way_out {
+                let mut versions = self.tried[chosen].versions.clone();
+                for &card in
+                    self.tried[chosen].harms.iter().flat_map(|harm| harm.suspects.iter().take(blamed))
+                {
+                    versions[card] = self.cards.all[card].as_written();
+                    self.withdrawn.insert(card);
+                }
+                blamed = blamed.saturating_mul(2);
+                chosen = self.judge(versions, seed, Judging::WithEarlierPlayers, runner)?;
+                continue;
             }
-            last = self.judge(versions, self.fresh_seed(seed_number), true, runner)?;
-            seed_number += 1;
-            blamed *= 2;
-        }
-        // What is left may be worse than an earlier sheet that did no harm, such as the sheet as written.
-        let harmless = self.best(|tried| tried.seed.is_some() && tried.harms.is_empty());
-        let harmless = harmless.expect("the last sheet does no harm").versions.clone();
-        if last > first && harmless != self.tried[last].versions {
-            let again = self.judge(harmless, self.fresh_seed(seed_number), true, runner)?;
-            if !self.tried[again].harms.is_empty() {
-                self.tried.pop();
+            // What is left may be worse than an earlier sheet that did no harm, such as the sheet as written.
+            let best = &self.tried[if blamed > 1 { harmless } else { chosen }];
+            // The best of several versions looks better than it is on the games that it was picked on.
+            let last = self.tried.last().expect("one was judged");
+            if best.versions == last.versions && last.is_fit_to_report {
+                break;
             }
+            if best.versions == self.tried[0].versions && self.tried[0].is_fit_to_report {
+                self.tried.push(self.tried[0].clone());
+                break;
+            }
+            chosen = self.judge(best.versions.clone(), seed, Judging::Final, runner)?;
         }
         Ok(())
+    }
+
+    /// The position in `tried` of the best version that no judging has found to leave a card worse off.
+    fn best_harmless(&self) -> usize {
+        let judged = || self.tried.iter().enumerate().filter(|(_, tried)| tried.seed.is_some());
+        let does_harm = |versions: &[CardVersion]| {
+            judged().any(|(_, tried)| tried.versions == versions && !tried.harms.is_empty())
+        };
+        let harmless = judged().filter(|(_, tried)| !does_harm(&tried.versions));
+        harmless
+            .min_by(|(_, a), (_, b)| a.loss.total_cmp(&b.loss))
+            .expect("the sheet as written does no harm")
+            .0
     }
 
     /// The seed of a later judging. It is short enough for a user to type.
@@ -109,22 +155,32 @@ impl<'a> SetSearch<'a> {
         mix(self.cards.scenario.spec.seed ^ mix(number)) % 1_000_000_000
     }
 
-    /// The eligible version with the least loss.
-    pub fn best(&self, is_eligible: fn(&&TriedSet) -> bool) -> Option<&TriedSet> {
-        self.tried.iter().filter(is_eligible).min_by(|a, b| a.loss.total_cmp(&b.loss))
+    /// The best version so far that seems to do no harm, whether it was judged or only forecast.
+    pub fn best_so_far(&self) -> Option<&TriedSet> {
+        self.tried.iter().filter(|tried| tried.harms.is_empty()).min_by(|a, b| a.loss.total_cmp(&b.loss))
     }
 
-    /// Judges a version of the sheet, and returns its position in `tried`.
+    /// Judges a version of the sheet, and returns its position in `tried`. Where earlier players are asked for
+    /// and the last judging has none to lend, the judging is a usual one.
     fn judge(
         &mut self,
         versions: Vec<CardVersion>,
         seed: u64,
-        is_final: bool,
+        mut judging: Judging,
         runner: &mut Runner,
     ) -> Result<usize, Stop> {
-        let scenario = self.cards.scenario_with(&versions, seed)?;
-        let survey = self.mode.judge(self.cards, &scenario, is_final, runner)?;
-        Ok(self.record(versions, survey, Some(seed)))
+        let mut scenario = self.cards.scenario_with(&versions, seed)?;
+        if judging == Judging::WithEarlierPlayers {
+            match self.tried.last().and_then(|last| last.survey.reusable_experts()) {
+                Some(experts) => scenario.lineups[0] = scenario.lineups[0].with_learners_of(experts),
+                None => judging = Judging::Usual,
+            }
+        }
+        let survey = self.mode.judge(self.cards, &scenario, judging, runner)?;
+        let position = self.record(versions, survey, Some(seed));
+        self.tried[position].is_fit_to_report = judging == Judging::Final
+            || judging == Judging::Usual && !self.schedule.has_a_fuller_final_judging;
+        Ok(position)
     }
 
     /// Adds a version of the sheet to `tried`, and returns its position there.
@@ -135,7 +191,7 @@ impl<'a> SetSearch<'a> {
         harms.retain(|harm| seed.is_some() || edited.contains(&harm.card));
         let loss = self.model(&survey).loss_as_surveyed(self.cards.points(&versions))
             + COST_AT_THE_MARGIN * harms.len() as f64;
-        self.tried.push(TriedSet { versions, survey, loss, harms, seed });
+        self.tried.push(TriedSet { versions, survey, loss, harms, seed, is_fit_to_report: false });
         self.tried.len() - 1
     }
 
@@ -146,6 +202,7 @@ impl<'a> SetSearch<'a> {
         &mut self,
         judged: usize,
         seed: u64,
+        known: &mut Measurements,
         runner: &mut Runner,
     ) -> Result<Option<Vec<CardVersion>>, Stop> {
         let Self { cards, mode, proxy_strategy: list, .. } = *self;
@@ -165,14 +222,14 @@ impl<'a> SetSearch<'a> {
             let prober = Prober {
                 cards,
                 mode,
+                schedule: &self.schedule,
                 versions,
                 survey,
                 proxy_strategy: list,
                 experts: None,
                 seed: mix(seed ^ round),
             };
-            let Some(better) = candidates::improve(&self.model(survey), &prober, &self.schedule, runner)?
-            else {
+            let Some(better) = candidates::improve(&self.model(survey), &prober, known, runner)? else {
                 break;
             };
             if round == 1 {
@@ -223,20 +280,5 @@ impl<'a> SetSearch<'a> {
     /// margin or more.
     pub fn may_miss_a_fix(&self) -> bool {
         candidates::check_noise(&self.schedule) > self.margin()
-    }
-
-    /// About how many games the search plays if it needs every round. It serves only to estimate the time
-    /// left.
-    fn most_games(&self) -> u64 {
-        let Schedule { judgings, rounds, judging_games, survey_games, step_games, check_games, .. } =
-            self.schedule;
-        let matchups = self.cards.scenario.spec.matchups().count() as u64;
-        let cards = self.cards.all.len() as u64;
-        let steps: usize =
-            self.cards.all.iter().map(|card| card.neighbours(&card.as_written(), 1).len()).sum();
-        let matchups_of_a_card = (2 * matchups).div_ceil(cards.max(2));
-        let probe_games =
-            (2 * steps as u64 * step_games + cards * CHECKS as u64 * check_games / 2) * matchups_of_a_card;
-        judgings * judging_games + (judgings - 1) * rounds * (matchups * survey_games + probe_games)
     }
 }

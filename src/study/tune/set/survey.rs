@@ -5,9 +5,13 @@
 
 use std::sync::Arc;
 
-use crate::scenario::{BuildPool, Lineup};
+use crate::scenario::{BuildPool, Lineup, Scenario};
 use crate::stats::{Holds, Interval, Judgement, Verdict};
 use crate::study::meta::{Doubt, Metagame, Pick};
+
+/// Changes of this size, in the pools' edge or in the largest edge of a card, alter what other edits do.
+const LARGE_CHANGE_OF_POOLS: f64 = 0.1;
+const LARGE_CHANGE_OF_CARDS: f64 = 0.25;
 
 /// The measured balance of one version of a sheet.
 #[derive(Clone, Default)]
@@ -25,7 +29,7 @@ pub struct Survey {
     pub is_of_an_expansion: bool,
     /// What players would build. `None` unless they build their own sides.
     pub metagame: Option<Metagame>,
-    /// The lineup whose learned players judged the builds, if any did. They can check edits without training
+    /// The lineup whose learned players judged, if any did. They can play an edited sheet without training
     /// again.
     pub(super) experts: Option<Arc<dyn Lineup>>,
 }
@@ -107,7 +111,29 @@ impl Imbalance {
 impl Survey {
     /// Whether learned players judged the builds, and so can check edits.
     pub fn has_experts(&self) -> bool {
-        self.experts.is_some()
+        self.experts.is_some() && self.metagame.is_some()
+    }
+
+    /// Notes that the scenario's learned players judged, if it has any.
+    pub(super) fn with_the_players_of(self, scenario: &Scenario) -> Self {
+        Self { experts: scenario.spec.has_learned_players().then(|| scenario.lineups[0].clone()), ..self }
+    }
+
+    /// The learned players who judged, unless their games were too one-sided to teach them the cards.
+    pub(super) fn reusable_experts(&self) -> Option<&dyn Lineup> {
+        self.experts.as_deref().filter(|_| !self.is_mirrored && !self.hides_edges())
+    }
+
+    /// Whether an edit would move the win rate about as far here as in `other`. It moves the win rate less
+    /// where one pool or one card decides most of the games.
+    pub(super) fn is_as_sensitive_as(&self, other: &Self) -> bool {
+        let pools = |survey: &Self| survey.pool_balance.as_ref().map_or(0.0, |(_, it)| it.edge.value.abs());
+        let cards = |survey: &Self| {
+            survey.standings.iter().fold(0.0, |most, it| it.imbalance.edge.value.abs().max(most))
+        };
+        self.is_mirrored == other.is_mirrored
+            && (pools(self) - pools(other)).abs() < LARGE_CHANGE_OF_POOLS
+            && (cards(self) - cards(other)).abs() < LARGE_CHANGE_OF_CARDS
     }
 
     /// Whether the pools are surely uneven, and no priority list disputes that.
@@ -145,6 +171,11 @@ impl Survey {
     pub fn picks(&self) -> impl Iterator<Item = (&BuildPool, &Pick)> {
         let all = self.metagame.iter().flat_map(Metagame::picks);
         all.filter(|(pool, pick)| !self.is_of_an_expansion || pool.new_cards.contains(&pick.card))
+    }
+
+    /// The number of a card's standings, which is the number of shifts that an edit to it has.
+    pub(super) fn standing_count(&self, card: usize) -> usize {
+        self.standings.iter().filter(|standing| standing.card == card).count()
     }
 
     /// This survey's standing for the same card in the same group as a standing of another survey.

@@ -5,12 +5,13 @@
 //! between the cards that they take and those that they leave. An edit moves a card as far as it moves the
 //! best build that holds the card.
 
-use super::{Mode, Schedule};
+use super::{Judging, Mode, Schedule};
 use crate::game::mix;
 use crate::scenario::{BuildSpace, ReadyMatchup, Scenario};
 use crate::stats::{Interval, MatchupSide, Verdict};
 use crate::study::meta::{self, DoubleOracle, Metagame, Pick};
 use crate::study::tune::set::cards::TunableCards;
+use crate::study::tune::set::forecast::Workload;
 use crate::study::tune::set::model::ModelSettings;
 use crate::study::tune::set::probe::{ProbeGames, Prober};
 use crate::study::tune::set::survey::{CardLocation, CardStanding, Imbalance, Survey};
@@ -29,12 +30,15 @@ impl Mode for Built<'_> {
     /// Players answer each round of edits with other builds, so every round is judged.
     fn schedule(&self, scenario: &Scenario) -> Schedule {
         let spec = &scenario.spec;
+        let games = meta::estimated_games(self.building, spec);
+        let own_games = if pilot_run::proxy_strategy(scenario).is_some() { games / 2 } else { 0 };
+        let workload = |panels| Workload { trainings: 1 + panels, games: own_games, quick_games: games };
         Schedule {
             judgings: 6,
             rounds: 1,
+            retraining: Some(3),
             has_a_fuller_final_judging: true,
-            judging_games: meta::estimated_games(self.building, spec),
-            bound: meta::estimate_bound(spec),
+            workloads: [workload(1), workload(meta::panel_count(self.building, spec))],
             survey_games: 0,
             step_games: spec.games.div_ceil(20),
             check_games: spec.games.div_ceil(4),
@@ -50,13 +54,14 @@ impl Mode for Built<'_> {
         &self,
         cards: &TunableCards,
         scenario: &Scenario,
-        is_final: bool,
+        judging: Judging,
         runner: &mut Runner,
     ) -> Result<Survey, Stop> {
         let spec = &scenario.spec;
         let building = self.building.with_lineup(scenario.lineups[0].clone());
         let mut search = DoubleOracle::new(&building, pilot_run::proxy_strategy(scenario), spec)?;
-        let panels = if is_final { meta::panel_count(&building, spec) } else { 1 };
+        search.keeps_its_players = judging == Judging::WithEarlierPlayers;
+        let panels = if judging == Judging::Final { meta::panel_count(&building, spec) } else { 1 };
         let metagame = meta::search_and_judge(&mut search, spec, panels, runner)?;
         let standings = (0..metagame.pools.len()).flat_map(|pool| standings_in_pool(cards, &metagame, pool));
         let names = || [0, 1].map(|pool| metagame.pools[pool].pool.name.clone());

@@ -3,7 +3,7 @@
 //! A card has a standing in each pool that holds it, against the median card of its type there. An edit is
 //! measured on games in which the card is forced into the deal.
 
-use super::{Mode, Schedule};
+use super::{Judging, Mode, Schedule};
 use crate::engine::MatchupWork;
 use crate::playing::DealMode;
 use crate::results::rated::SetRating;
@@ -101,6 +101,11 @@ impl Dealt {
     }
 }
 
+/// The verdicts of learned players stand alone, so no edit depends on what other strategies make of them.
+fn needs_second_opinions(scenario: &Scenario) -> bool {
+    !scenario.spec.has_only_learned_players()
+}
+
 impl Mode for Dealt {
     fn command(&self) -> &'static str {
         "rate"
@@ -111,7 +116,14 @@ impl Mode for Dealt {
         // A slow game allows few games, but its probes still need some hundreds each.
         let divisors = if scenario.game.is_slow() { [4, 60, 15] } else { [3, 300, 25] };
         let [survey_games, step_games, check_games] = divisors.map(|divisor| games.div_ceil(divisor));
-        Schedule::with_quick_surveys(scenario, survey_games, step_games, check_games)
+        let mut schedule = Schedule::with_quick_surveys(scenario, survey_games, step_games, check_games);
+        if needs_second_opinions(scenario) {
+            let lists = pilot_run::second_opinion_lists(scenario).map_or(0, |lists| lists.len() as u64);
+            for workload in &mut schedule.workloads {
+                workload.quick_games += lists * games;
+            }
+        }
+        schedule
     }
 
     fn model_settings(&self) -> ModelSettings {
@@ -122,11 +134,16 @@ impl Mode for Dealt {
         &self,
         cards: &TunableCards,
         scenario: &Scenario,
-        _is_final: bool,
+        _judging: Judging,
         runner: &mut Runner,
     ) -> Result<Survey, Stop> {
-        let matchup = pilot_run::plan_verdicts_only(scenario, &RatingSpec::for_scenario(scenario), runner)?;
-        self.survey(cards, scenario, "judging", vec![matchup], scenario.spec.games, runner)
+        let mut matchup =
+            pilot_run::plan_verdicts_only(scenario, &RatingSpec::for_scenario(scenario), runner)?;
+        if needs_second_opinions(scenario) {
+            matchup = pilot_run::with_second_opinions(scenario, matchup)?;
+        }
+        let survey = self.survey(cards, scenario, "judging", vec![matchup], scenario.spec.games, runner)?;
+        Ok(survey.with_the_players_of(scenario))
     }
 
     fn quick_survey(

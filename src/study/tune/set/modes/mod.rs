@@ -9,12 +9,13 @@ mod dealt;
 mod roster;
 
 use super::cards::TunableCards;
+use super::forecast::Workload;
 use super::model::ModelSettings;
 use super::probe::{ProbeGames, Prober};
 use super::survey::{CardLocation, Survey};
 use crate::error::Result;
 use crate::scenario::{BuildSpace, ReadyMatchup, Scenario};
-use crate::study::{Bound, Runner, Stop, pilot_run};
+use crate::study::{Runner, Stop};
 
 /// Everything in the tuning of a sheet that depends on how its rows reach a game.
 pub trait Mode {
@@ -32,13 +33,12 @@ pub trait Mode {
     /// How the model weighs imbalances, and what it measures each card against.
     fn model_settings(&self) -> ModelSettings;
 
-    /// Judges the version of the sheet that is in `scenario`, exactly as [`Self::command`] would. The search
-    /// reports the figures of a final judging, and only steers by the others.
+    /// Judges the version of the sheet that is in `scenario`, as [`Self::command`] would.
     fn judge(
         &self,
         cards: &TunableCards,
         scenario: &Scenario,
-        is_final: bool,
+        judging: Judging,
         runner: &mut Runner,
     ) -> Result<Survey, Stop>;
 
@@ -66,6 +66,18 @@ pub trait Mode {
     ) -> Option<ProbeGames>;
 }
 
+/// How thoroughly a version of the sheet is judged.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Judging {
+    /// The scenario has the learned players of an earlier judging, so none train. The search only steers by
+    /// such figures.
+    WithEarlierPlayers,
+    /// Learned players train on this version of the sheet.
+    Usual,
+    /// Exactly as the mode's command judges.
+    Final,
+}
+
 /// How a mode spends its games.
 pub struct Schedule {
     /// The most versions of the sheet that are judged before the best is chosen, including the sheet as
@@ -73,12 +85,12 @@ pub struct Schedule {
     pub judgings: u64,
     /// The most rounds of edits between two judgings.
     pub rounds: u64,
+    /// The judging, counted from 0, for which learned players train again in a long search.
+    pub retraining: Option<u64>,
     /// Whether a final judging is more thorough than the others, so that one is always needed.
     pub has_a_fuller_final_judging: bool,
-    /// About how many games one judging plays in all. It serves only to estimate the time left.
-    pub judging_games: u64,
-    /// Whether the estimate of the time left is an upper bound or a guess.
-    pub bound: Bound,
+    /// What a usual judging and a final judging take. These serve only to estimate the time left.
+    pub workloads: [Workload; 2],
     /// The games of each matchup in a quick survey.
     pub survey_games: u64,
     /// The games of each matchup in the first look at a single edit.
@@ -91,12 +103,16 @@ impl Schedule {
     /// The schedule of a mode that has a quick survey, and so makes several rounds of edits between two judgings.
     fn with_quick_surveys(scenario: &Scenario, survey_games: u64, step_games: u64, check_games: u64) -> Self {
         let spec = &scenario.spec;
+        let games = spec.matchups().count() as u64 * spec.games;
+        // Learned players disagree with the priority list that forecasts, and need not train to judge again.
+        // So they judge more often.
+        let [judgings, rounds] = if spec.has_learned_players() { [4, 2] } else { [3, 3] };
         Self {
-            judgings: 3,
-            rounds: 3,
+            judgings,
+            rounds,
+            retraining: None,
             has_a_fuller_final_judging: false,
-            judging_games: spec.matchups().count() as u64 * spec.games + pilot_run::pilot_games(scenario),
-            bound: Bound::AtMost,
+            workloads: [Workload { trainings: 1, games, quick_games: 0 }; 2],
             survey_games,
             step_games,
             check_games,

@@ -3,7 +3,7 @@
 //! It judges the sheet as `run` does, by a round robin of the sides. An edit is measured on the edited side's
 //! matchups.
 
-use super::{Mode, Schedule};
+use super::{Judging, Mode, Schedule};
 use crate::engine::MatchupWork;
 use crate::error::Result;
 use crate::results::{Results, Run, Shard};
@@ -57,11 +57,12 @@ impl Mode for Roster {
         &self,
         cards: &TunableCards,
         scenario: &Scenario,
-        _is_final: bool,
+        _judging: Judging,
         runner: &mut Runner,
     ) -> Result<Survey, Stop> {
         let matchups = scenario.spec.matchups().map(|matchup| scenario.ready_matchup(matchup)).collect();
-        survey(cards, scenario, "judging", matchups, scenario.spec.games, runner)
+        let survey = survey(cards, scenario, "judging", matchups, scenario.spec.games, runner)?;
+        Ok(survey.with_the_players_of(scenario))
     }
 
     fn quick_survey(
