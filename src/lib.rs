@@ -56,8 +56,9 @@ mod wording;
 use std::ffi::OsString;
 use std::sync::Arc;
 
-pub use api::{Error, Findings, Matchup, SeatStanding, Standing, Study};
+pub use api::{CardRating, Error, Findings, Matchup, Ratings, SeatStanding, Standing, Study};
 pub use game::Rng;
+pub use results::tested::Basis;
 pub use stats::{Interval, Verdict};
 pub use strategy::{Choice, Situation, Strategy};
 

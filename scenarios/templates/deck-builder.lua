@@ -74,6 +74,10 @@ return {
   player = { coins = 0, points = 0, deck = "hidden", hand = "own", played = "open", discard = "open" },
   middle = { supply = "open", scrapheap = "open" },
   decisions = { buy = { "nothing" }, scrap = { "nothing" } },
+  -- The decisions in which players take a card. `evenhand rate` tests each card that they offer.
+  picks = { "buy" },
+  -- Players are meant to need these cards, so `rate` and `tune` ask for no change to them.
+  rate = { staples = { "Purse", "Chest", "Hut", "Manor", "Castle" } },
 
   -- `players` is in turn order. Returning several of them shares the win.
   play = function(players, middle)

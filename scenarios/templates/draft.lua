@@ -47,6 +47,8 @@ return {
   player = { points = 0, bees = 0, hand = "own", passed = "own", garden = "open" },
   middle = { deck = "hidden" },
   decisions = { plant = {} },
+  -- The decisions in which players take a card. `evenhand rate` tests each card that they offer.
+  picks = { "plant" },
 
   -- `players` is in turn order. Returning several of them shares the win.
   play = function(players, middle)

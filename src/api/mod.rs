@@ -2,6 +2,7 @@
 //! [`Findings`]. Unlike the command line, it prints nothing, writes no file and catches no signal.
 
 mod findings;
+mod ratings;
 
 use std::fmt;
 use std::path::Path;
@@ -9,11 +10,12 @@ use std::sync::Arc;
 
 use crate::error::{self, Source};
 use crate::input::{parse_assignment, parse_toml};
-use crate::results::{Run, Shard};
-use crate::scenario::{Document, Library, Plugins, Scenario};
+use crate::results::{Results, Run, Shard};
+use crate::scenario::{Document, Library, Plugins, RatedSet, RatingSpec, Scenario};
 use crate::strategy::Strategy;
 use crate::study::{self, Monitor, Progress, Runner, Stop};
 pub use findings::{Findings, Matchup, SeatStanding, Standing};
+pub use ratings::{CardRating, Ratings};
 
 /// A scenario to run, with any changes to it.
 ///
@@ -93,9 +95,25 @@ impl Study {
     /// Checks the scenario, and plays every matchup.
     pub fn run(&self) -> Result<Findings, Error> {
         let scenario = Scenario::read_or_deal(self.document.keys.clone(), Library::new(&self.plugins))?;
-        let run = Run::new(&self.document.name, Vec::new(), &scenario, Shard::WHOLE, false);
-        match study::run::in_memory(&scenario, run, &mut Runner::new(self.threads, &SilentMonitor)?) {
-            Ok(results) => Ok(Findings::new(&results)),
+        Ok(Findings::new(&self.play(&scenario, None)?))
+    }
+
+    /// Checks the scenario, and rates its cards as `evenhand rate` does. The cards must be dealt, drawn or picked.
+    pub fn rate(&self) -> Result<Ratings, Error> {
+        let keys = self.document.keys.clone();
+        let RatedSet { scenario, rating } = RatedSet::read(keys, Library::new(&self.plugins))?;
+        if rating.is_of_sides() {
+            let error = scenario.game.unsupported("cards that are dealt or picked");
+            return Err(error.help("compare its sides with `Study::run`").into());
+        }
+        Ok(Ratings::new(&self.play(&scenario, Some(rating))?))
+    }
+
+    fn play(&self, scenario: &Scenario, rating: Option<RatingSpec>) -> Result<Results, Error> {
+        let mut run = Run::new(&self.document.name, Vec::new(), scenario, Shard::WHOLE, false);
+        run.rating = rating;
+        match study::run::in_memory(scenario, run, &mut Runner::new(self.threads, &SilentMonitor)?) {
+            Ok(results) => Ok(results),
             Err(Stop::Failed(error)) => Err(error.into()),
             Err(Stop::Cancelled) => unreachable!("nothing cancels an unwatched study"),
         }

@@ -234,29 +234,35 @@ fn thread_count(text: &str) -> Result<usize, String> {
 pub struct FailOn {
     /// Exit with status 1 if any side or rated card gets one of these verdicts (or any seat, where all players are alike); with `ask`, only that side counts
     #[arg(long, value_name = "VERDICT,...", value_delimiter = ',', value_parser = verdict)]
-    fail_on: Vec<Verdict>,
+    fail_on: Vec<&'static str>,
 }
 
 impl FailOn {
     /// The exit status for these results. Says on standard error which side or card matched `--fail-on`.
     pub fn status(&self, results: &Results) -> u8 {
-        let cards = results.rated.iter().flat_map(|rated| rated.worst_first());
-        let failed: IndexSet<String> = cards
-            .filter(|rated| self.fail_on.contains(&rated.rating.verdict()))
-            .map(|rated| format!("{} is {}", rated.card.name, rated.rating.verdict()))
+        let dealt = results.rated.iter().flat_map(|rated| rated.worst_first());
+        let tested = results.tested.iter().flat_map(|tested| &tested.cards).filter(|card| !card.is_staple);
+        let failed: IndexSet<String> = dealt
+            .map(|rated| (&rated.card.name, rated.rating.verdict().name()))
+            .chain(tested.filter_map(|tested| Some((&tested.card.name, tested.verdict_word()?))))
+            .filter(|(_, verdict)| self.fail_on.contains(verdict))
+            .map(|(name, verdict)| format!("{name} is {verdict}"))
             .collect();
         if !failed.is_empty() {
             print_stderr(format_args!("--fail-on: {}", listed(failed, "and", 8)));
             return status::FAILED;
         }
+        let verdicts: Vec<_> =
+            Verdict::ALL.into_iter().filter(|it| self.fail_on.contains(&it.name())).collect();
         let found = if results.is_about_seats() {
             let mut seats =
                 results.seat_standings().map(|(point, seat)| (point, SEAT_NAMES[seat.side], seat));
-            seats.find(|(.., seat)| self.fail_on.contains(&seat.verdict))
+            seats.find(|(.., seat)| verdicts.contains(&seat.verdict))
         } else {
-            // A rating at a table has one side, and is not about that side.
-            let is_judged = results.rated.as_ref().is_none_or(|rated| rated.table.is_none());
-            results.first_with_verdict(&self.fail_on).filter(|_| is_judged)
+            // A rating at a table or by experiment is about one player's cards, and not about its side.
+            let is_judged =
+                results.tested.is_none() && results.rated.as_ref().is_none_or(|rated| rated.table.is_none());
+            results.first_with_verdict(&verdicts).filter(|_| is_judged)
         };
         let Some((point, name, standing)) = found else {
             return status::DONE;
@@ -271,7 +277,9 @@ impl FailOn {
     }
 }
 
-fn verdict(typed: &str) -> Result<Verdict, String> {
-    let known = Verdict::ALL.into_iter().find(|verdict| verdict.name() == text::normalize_keyword(typed));
-    known.ok_or_else(|| suggestion(typed, Verdict::ALL.map(Verdict::name)))
+fn verdict(typed: &str) -> Result<&'static str, String> {
+    let words = [Verdict::name, Verdict::name_for_a_pick].map(|word| Verdict::ALL.map(word));
+    let words: IndexSet<&str> = words.into_iter().flatten().collect();
+    let known = words.iter().find(|word| text::normalize_keyword(word) == text::normalize_keyword(typed));
+    known.copied().ok_or_else(|| suggestion(typed, words))
 }

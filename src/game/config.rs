@@ -4,6 +4,7 @@
 //! other traits here are optional abilities that `cards`, `rate` and `tune` need.
 
 pub mod builds;
+pub mod experiments;
 pub mod rule;
 pub mod set;
 
@@ -13,6 +14,7 @@ use std::hash::Hash;
 use serde::{Deserialize, Serialize};
 
 use self::builds::Buildable;
+use self::experiments::ExperimentControl;
 use self::rule::Rule;
 use self::set::{ForcedDeal, Pool, TunableParameter};
 use super::{Game, Seat, TableShape};
@@ -148,6 +150,11 @@ pub trait GameConfig: Game {
         None
     }
 
+    /// The game's support for experiments with cards that are picked or drawn in play, if it has any.
+    fn experiment_control(&self) -> Option<&'static dyn ExperimentControl<Self>> {
+        None
+    }
+
     /// The game's support for sides that players build, if it has any.
     fn buildable(&self) -> Option<&'static dyn Buildable<Self>> {
         None
@@ -195,7 +202,7 @@ pub trait DealControl<G: GameConfig>: Sync {
     /// Calls `visit` for each copy of a card that `seat` was dealt, with the card's position in the pool and
     /// whether it was played or its ability used.
     fn for_each_copy(&self, setup: &G::Setup, end: &G::State, seat: Seat, visit: &mut dyn FnMut(usize, bool));
-    /// Whether `seat` gets its cards before play begins. Cards that are gained during play can't be forced.
+    /// Whether `seat` is dealt any cards before play begins.
     fn is_dealt_at_start(&self, _setup: &G::Setup, _seat: Seat) -> bool {
         true
     }

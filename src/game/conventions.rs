@@ -25,10 +25,10 @@ pub struct Conventions {
     /// Whether `expert` is measured against the priority lists in each run, as nobody has tried it on these
     /// rules.
     pub expert_must_prove_skill: bool,
-    /// Whether a side may gain cards in play, so that a card can't always be forced into the deal.
-    pub cards_can_be_gained_in_play: bool,
     /// Whether a card can have an effect without ever being chosen, so that going unplayed is no finding.
     pub cards_can_act_unchosen: bool,
+    /// Whether results say how often each option of each decision was offered and chosen.
+    pub counts_choices: bool,
     /// Whether a sheet of the game's cards can be given to a command in place of a scenario.
     pub sheet_can_be_a_scenario: bool,
     /// Whether the numbers on cards may be on any scale, so that one point may be a very small edit.
@@ -46,8 +46,8 @@ impl Conventions {
         has_own_hyperparameters: true,
         training_is_scaled_by_work: false,
         expert_must_prove_skill: false,
-        cards_can_be_gained_in_play: false,
         cards_can_act_unchosen: false,
+        counts_choices: false,
         sheet_can_be_a_scenario: true,
         has_fine_card_numbers: false,
     };
@@ -62,8 +62,8 @@ impl Conventions {
         has_own_hyperparameters: false,
         training_is_scaled_by_work: true,
         expert_must_prove_skill: true,
-        cards_can_be_gained_in_play: true,
         cards_can_act_unchosen: true,
+        counts_choices: true,
         sheet_can_be_a_scenario: false,
         has_fine_card_numbers: true,
     };

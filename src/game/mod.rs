@@ -31,7 +31,7 @@ use crate::error::Error;
 pub use abilities::{
     Learnable, PerfectInformation, Searchable, Secrecy, Showable, ShownPosition, TrainingSpec,
 };
-pub use config::{Caution, DealControl, GameConfig, Sheet, SheetSupport, SideEdit, builds, set};
+pub use config::{Caution, DealControl, GameConfig, Sheet, SheetSupport, SideEdit, builds, experiments, set};
 pub use conventions::Conventions;
 pub use description::{Decision, Description, MAX_DECISIONS};
 pub use facts::{Digest, FactEntry, FactMeaning, Readable};
@@ -68,6 +68,9 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// Something that happens in a game, other than a move, and that a replay narrates. Counted events are
     /// separate: see [`Observer::count`].
     type Event<'a>: Copy;
+
+    /// Whether the game implements [`Self::option_count`] and the two methods after it, so that choices are counted.
+    const NAMES_ITS_OPTIONS: bool = false;
 
     /// The game that a setup belongs to.
     fn of(setup: &Self::Setup) -> &Self;
@@ -154,6 +157,19 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// Calls the visitor once for each distinct card that the seat was dealt. Its arguments are the card's
     /// position in [`Self::dealable_cards`], the number of copies dealt, and whether any copy was played.
     fn for_each_dealt(_: &Self::Setup, _: &Self::State, _: Seat, _visit: impl FnMut(usize, u32, bool)) {}
+
+    /// How many different options a decision can have.
+    fn option_count(_setup: &Self::Setup) -> usize {
+        0
+    }
+
+    /// Visits each legal move of the question that is being asked, with the number of its option. An option, such as a
+    /// card, has the same number in every question.
+    fn for_each_option(_setup: &Self::Setup, _state: &Self::State, _visit: impl FnMut(Move, usize)) {}
+
+    fn option_name(_setup: &Self::Setup, _decision: usize, _option: usize) -> String {
+        String::new()
+    }
 
     /// This method and the three after it each return an optional ability, or `None` if the game lacks it.
     fn perfect_information(&self) -> Option<&'static dyn PerfectInformation<Self>> {

@@ -50,6 +50,17 @@ impl<'a, G: Game> View<'a, G> {
         &self.game().description().decisions[self.decision]
     }
 
+    /// The length of the game so far.
+    pub fn length(&self) -> u32 {
+        G::length(self.state)
+    }
+
+    /// Visits each move that the rules offer, with the number of its option. See [`Game::for_each_option`].
+    #[inline(always)]
+    pub fn for_each_option(&self, visit: impl FnMut(Move, usize)) {
+        G::for_each_option(self.setup, self.state, visit);
+    }
+
     /// Whether [`Self::digest`] can be used in this setup.
     #[inline(always)]
     pub fn has_a_digest(&self) -> bool {

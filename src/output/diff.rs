@@ -175,6 +175,17 @@ fn different_strategies_warning(both: [&RunSpec; 2]) -> String {
 
 /// Warnings about causes other than an edit that can move a card's rating.
 fn warnings(diff: &Diff) -> Vec<String> {
+    match [diff.old, diff.new].map(|results| (results.tested.is_some(), results.rated.is_some())) {
+        [(true, _), (true, _)] if !diff.has_same_strategies() => {
+            return vec![different_strategies_warning([diff.old.spec(), diff.new.spec()])];
+        }
+        [(true, _), (_, true)] | [(_, true), (true, _)] => {
+            return vec![
+                "Only one of the results rates its cards by experiment, so no card is compared.".to_owned(),
+            ];
+        }
+        _ => {}
+    }
     let Some((cards, (old, new))) =
         diff.cards.as_ref().zip(diff.old.rated.as_ref().zip(diff.new.rated.as_ref()))
     else {

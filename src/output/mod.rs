@@ -3,6 +3,7 @@
 //! its summary and its page are rendered.
 
 mod answer;
+mod choices;
 pub mod cross_check;
 mod csv;
 pub mod diff;
@@ -67,7 +68,8 @@ pub const RUN_FILES: RunFiles = RunFiles {
 fn further_files(run: &Run) -> Vec<&'static ResultFile<Results>> {
     const SEATS: &ResultFile<Results> = &ResultFile { name: "seats.csv", write: files::seats };
     let of_the_command = if run.rating.is_some() { rate::files(run) } else { &run::FILES };
-    of_the_command.iter().chain(run::seats::are_reported(&run.spec).then_some(SEATS)).collect()
+    let choices = run.spec.game.conventions().counts_choices.then_some(&choices::FILE);
+    of_the_command.iter().chain(run::seats::are_reported(&run.spec).then_some(SEATS)).chain(choices).collect()
 }
 
 /// The answer of `run` or of `rate`, whichever made these results. `folder` is the result folder, or `None`
@@ -77,6 +79,12 @@ fn answer_of<'a>(results: &'a Results, folder: Option<&'a Path>, has_every_row: 
         Some(_) => rate::answer(results, folder, has_every_row),
         None => run::answer(results, folder, has_every_row),
     }
+}
+
+/// The headline of a run or a rating, and the reasons not to trust it.
+pub fn headline_and_warnings(results: &Results) -> (String, Vec<String>) {
+    let answer = answer_of(results, None, false);
+    (answer.headline, answer.warnings)
 }
 
 /// The terminal summary of a run or a rating. With `has_every_row`, the table is not abridged.

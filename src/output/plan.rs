@@ -33,6 +33,9 @@ pub fn text(
                 .into(),
         );
     }
+    if rating.is_some_and(|rating| rating.experiments.is_some()) {
+        lines.push("Each game is played again for each card that one player picks or draws in it.".into());
+    }
     lines.push(time(estimate, threads));
     let sides = &spec.points[0].sides;
     let side_rows = sides.iter().map(|side| {

@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 
+use super::choice_counting::ChoiceCounts;
 use super::dealing::GameHooks;
 use super::seating::{Ending, Starter, outcome_of_a_duel, seat_of, side_in};
 use crate::error::Result;
@@ -11,6 +12,7 @@ use crate::game::{
     Flow, Game, Halt, Host, Move, MoveSet, Observer, Outcome, Rng, Seat, StreamKey, View,
     with_fast_bit_instructions,
 };
+use crate::stats::choices::Choices;
 use crate::stats::{
     CardTally, Copies, GameResult, Lengths, MatchupOutcome, MatchupSide, ResultCounts, SideTally, Tally,
     ensemble_member_of,
@@ -108,6 +110,7 @@ struct CountingHost<'a, G: Game> {
     events: [Counters; 2],
     /// How often each reason, such as a line of a priority list, decided a seat's move.
     reasons: [Counters; 2],
+    choices: ChoiceCounts,
 }
 
 /// A list of counters. The first 64, which are all that most games and strategies need, are stored inline,
@@ -150,6 +153,7 @@ impl<'a, G: Game> CountingHost<'a, G> {
             events: Seat::BOTH.map(|_| Counters::new(matchup.game.description().events.len())),
             reasons: [0, 1]
                 .map(|side| Counters::new(matchup.sides[side].player.strategy.reason_count(matchup.game))),
+            choices: ChoiceCounts::new::<G>(&matchup.setup),
         }
     }
 
@@ -177,6 +181,7 @@ impl<G: Game> Host<G> for CountingHost<'_, G> {
         }
         let ChosenMove { choice, reason } = self.seated[view.seat].choose(view, &mut self.rng);
         self.reasons[view.seat].add(reason.into(), 1);
+        self.choices.add_choice(side_in(view.seat), view, choice);
         Ok(choice)
     }
 
@@ -269,14 +274,15 @@ impl GameCounts {
         }
     }
 
-    /// Completes the tally with each side's counts of events and of its strategy's reasons.
-    pub fn into_tally(self, events: [Vec<u64>; 2], lines: [Vec<u64>; 2]) -> Tally {
+    /// Completes the tally with each side's counts of events, of its strategy's reasons and of its choices.
+    pub fn into_tally(self, events: [Vec<u64>; 2], lines: [Vec<u64>; 2], choices: [Choices; 2]) -> Tally {
         let Self { mut tally, by_length, cards } = self;
         tally.lengths = Lengths((0..).zip(by_length).filter(|(_, counts)| *counts != [0; 4]).collect());
         tally.games = tally.lengths.games();
-        for (((side, cards), events), lines) in tally.sides.iter_mut().zip(cards).zip(events).zip(lines) {
+        let counts = cards.into_iter().zip(events).zip(lines).zip(choices);
+        for (side, (((cards, events), lines), choices)) in tally.sides.iter_mut().zip(counts) {
             let cards = cards.into_iter().map(CardCounts::into_tally).collect();
-            *side = SideTally { events, lines, cards, deals: None };
+            *side = SideTally { events, lines, cards, deals: None, choices };
         }
         tally
     }
@@ -304,6 +310,7 @@ with_fast_bit_instructions! {
             let starter = matchup.starter.first_seat(game);
             let outcome = matchup.play_to_the_end(&mut state, &mut host)?;
             game_counts.add_duel::<G>(&matchup.setup, &state, starter, outcome);
+            host.choices.end_a_game::<G>(|side| GameResult::from_half_points(outcome.half_points(seat_of(side))));
             game_counts.tally.with_chance += u64::from(host.rng.had_chance());
             if let Some(dealer) = &mut dealer {
                 (dealer.end)(game, &state, outcome);
@@ -317,6 +324,7 @@ with_fast_bit_instructions! {
                 });
             }
         }
-        Ok(game_counts.into_tally(host.events.each_ref().map(Counters::all), host.reasons.each_ref().map(Counters::all)))
+        let [events, reasons] = [&host.events, &host.reasons].map(|counters| counters.each_ref().map(Counters::all));
+        Ok(game_counts.into_tally(events, reasons, host.choices.into_choices::<G>(&matchup.setup)))
     }
 }

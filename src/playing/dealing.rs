@@ -40,6 +40,9 @@ pub enum DealMode {
     /// Like `Holding`, but the other side of a duel must not have the card. If most deals contain the card, an edit to
     /// it shows far more clearly in these games.
     HoldingAlone(MatchupSide, usize),
+    /// Cards are dealt as usual, and each game is followed by experiments with the card at this position among the game's
+    /// cards, or else with every card.
+    Experiments(Option<usize>),
 }
 
 /// Which pairs of cards in one hand have their results counted.
@@ -78,6 +81,10 @@ impl<G: GameConfig> TypedMatchup<'_, G> {
                 self.play_rated(dealt, games, forced_deals, pairs)
             }
             (DealMode::Teams(teams), Some(dealt)) => self.play_forced_deals(dealt, games, teams),
+            (&DealMode::Experiments(only), _) if let Some(control) = self.game.experiment_control() => {
+                let tally = self.play(games.clone(), None)?;
+                Ok(Tally { experiments: Some(self.experiment(control, games, only)?.into()), ..tally })
+            }
             _ => self.play(games, None),
         }
     }

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use super::choice_counting::ChoiceCounts;
 use super::counting::GameCounts;
 use super::dealing::GameHooks;
 use super::seating::{outcome_for_sides, result_in, winners};
@@ -24,6 +25,8 @@ struct TableHost<'a, 'b, G: Game> {
     events: [Vec<u64>; 2],
     /// How often each reason, such as a line of a priority list, decided a move of side a.
     reasons: Vec<u64>,
+    /// The choices of side a.
+    choices: ChoiceCounts,
 }
 
 impl<G: Game> Observer<G> for TableHost<'_, '_, G> {
@@ -43,6 +46,7 @@ impl<G: Game> Host<G> for TableHost<'_, '_, G> {
         let ChosenMove { choice, reason } = player.choose_out_of_line(view, &mut self.rng);
         if self.matchup.side_credited_for(seat) == MatchupSide::A {
             self.reasons[usize::from(reason)] += 1;
+            self.choices.add_choice(MatchupSide::A, view, choice);
         }
         Ok(choice)
     }
@@ -69,6 +73,7 @@ impl<G: Game> TypedMatchup<'_, G> {
             rng: Rng::from_seed(0),
             events: [events.clone(), events.clone()],
             reasons: vec![0; self.sides[0].player.strategy.reason_count(self.game)],
+            choices: ChoiceCounts::new::<G>(&self.setup),
         };
         let mut counts = GameCounts::new(self);
         let judged_seats = if table.is_cooperative { 0 } else { table.players };
@@ -92,6 +97,7 @@ impl<G: Game> TypedMatchup<'_, G> {
 
             let result = result_in(Seat::A, table, outcome);
             results.side_a += result;
+            host.choices.end_a_game::<G>(|_| result);
             for (sum, seat) in results.seats.iter_mut().zip(table.in_turn_order(first)) {
                 *sum += result_in(seat, table, outcome);
             }
@@ -118,6 +124,10 @@ impl<G: Game> TypedMatchup<'_, G> {
             }
         }
         counts.tally.table = Some(results.into());
-        Ok(counts.into_tally([events, Vec::new()], [host.reasons, Vec::new()]))
+        Ok(counts.into_tally(
+            [events, Vec::new()],
+            [host.reasons, Vec::new()],
+            host.choices.into_choices::<G>(&self.setup),
+        ))
     }
 }

@@ -79,7 +79,7 @@ fn cells_by_card(run: &Run) -> IndexMap<String, Cells> {
             }
         }
     }
-    for card in run.rating.iter().flat_map(|rating| &rating.pools).flat_map(|pool| &pool.cards) {
+    for card in run.rating.iter().flat_map(|rating| rating.cards()) {
         let whole =
             || [(WHOLE_CARD.into(), card.details.clone()), ("copies".into(), card.copies.to_string())];
         let cells = cards.entry(text::normalize_name(&card.name).into()).or_insert_with(|| whole().into());

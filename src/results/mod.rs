@@ -14,9 +14,12 @@ mod seats;
 mod shard;
 mod stored;
 pub mod stored_meta;
+pub mod tested;
 mod undealt;
 
 use std::sync::OnceLock;
+
+use indexmap::IndexSet;
 
 use crate::scenario::{Matchup, RunSpec};
 use crate::stats::{
@@ -29,6 +32,7 @@ pub use run::Run;
 pub use seats::SEAT_NAMES;
 pub use shard::Shard;
 pub use stored::{PREVIOUS, RUN, UNFINISHED, open, open_finished, open_previous};
+use tested::{Basis, TestedSet};
 
 /// A run, with all the statistics that are worked out from its tallies.
 pub struct Results {
@@ -39,6 +43,8 @@ pub struct Results {
     pub points: Vec<PointResults>,
     /// The card ratings, where the command was `rate` and the game deals cards.
     pub rated: Option<SetRating>,
+    /// The card ratings, where the command was `rate` and it made experiments.
+    pub tested: Option<TestedSet>,
     /// The seats at each sweep point, which are worked out when they are first needed.
     seats: OnceLock<Vec<seats::Seats>>,
 }
@@ -92,6 +98,7 @@ impl Results {
             points: points.collect(),
             matchups: spec.matchups().collect(),
             rated: SetRating::of(&run),
+            tested: TestedSet::of(&run),
             seats: OnceLock::new(),
             run,
         }
@@ -103,6 +110,15 @@ impl Results {
 
     pub fn tallies(&self) -> impl Iterator<Item = (Matchup, &Tally)> {
         self.matchups.iter().copied().zip(&self.run.tallies)
+    }
+
+    /// The names of the cards that chance deals or draws.
+    pub fn dealt_cards(&self) -> IndexSet<&str> {
+        if let Some(tested) = &self.tested {
+            return tested.with_basis(Basis::Dealt).map(|card| card.card.name.as_str()).collect();
+        }
+        let sides = self.run.tallies.iter().flat_map(|tally| &tally.sides);
+        sides.flat_map(|side| side.cards.keys()).map(String::as_str).collect()
     }
 
     /// The evidence on a side's score, in which repeats of a game without chance count only once.

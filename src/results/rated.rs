@@ -102,14 +102,14 @@ impl RatedCard<'_> {
 }
 
 /// Whether these games are surely too one-sided for any card to be called balanced.
-fn is_one_sided(games: ResultCounts) -> bool {
+pub(super) fn is_one_sided(games: ResultCounts) -> bool {
     games
         .score(Z95)
         .is_some_and(|score| score.low > 0.5 + MAX_JUDGED_EDGE || score.high < 0.5 - MAX_JUDGED_EDGE)
 }
 
 /// Whether one place in turn order surely wins so many of these games that no card can be called balanced.
-fn is_settled_by_turn_order(tally: &Tally, seats: usize) -> bool {
+pub(super) fn is_settled_by_turn_order(tally: &Tally, seats: usize) -> bool {
     let mut scores = (0..seats).filter_map(|place| tally.results_of_seat(place).score(Z95));
     scores.any(|score| score.low > 0.5 + MAX_JUDGED_EDGE)
 }
@@ -157,7 +157,8 @@ impl SetRating {
                 one_sided_starter_score = tally.results_of_seat(0).score(Z95).map(|score| score.value);
             }
             let (teams, stat_values) = forced_deal_results(pool, &PoolGames::new(pool, tally, &sides[..1]));
-            // Cards that are gained in play come together in long games, which would pass for combos.
+            // Stored results may count the cards that were gained in play. Those come together in long games, which
+            // would pass for combos.
             let is_dealt = pool.types.iter().any(|card_type| card_type.dealt > 0);
             pools.push(RatedPool {
                 pool: pool.clone(),

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value as Json;
 
 use super::Shard;
@@ -41,6 +41,7 @@ pub struct Run {
     /// Whether `--games-csv` was given.
     pub games_csv: bool,
     /// The scenario's keys, with the command line's laid over them.
+    #[serde(deserialize_with = "read_scenario")]
     pub scenario: Json,
     /// The contents of the sheets and strategy files that the scenario names.
     pub files: StoredInputs,
@@ -65,6 +66,15 @@ pub struct Run {
     /// memory, where the tallies list every card.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pools: Option<PoolNames>,
+}
+
+/// Reads a stored scenario. A script's may hold `rules.count_gained_cards`, which changed no game and is not a key.
+fn read_scenario<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Json, D::Error> {
+    let mut scenario = Json::deserialize(deserializer)?;
+    if let Some(rules) = scenario.get_mut("rules").and_then(Json::as_object_mut) {
+        rules.shift_remove("count_gained_cards");
+    }
+    Ok(scenario)
 }
 
 /// The keys that every format version has, which are read first to choose how to read the rest.
@@ -222,7 +232,10 @@ impl Run {
         if !self.shard.is_valid() || !spec.is_valid() || spec.matchups().count() != self.tallies.len() {
             return Err("its sides and matchups don't fit together".into());
         }
-        if !self.rating.iter().flat_map(|rating| &rating.pools).all(|pool| pool.is_valid()) {
+        let mut pools = self.rating.iter().flat_map(|rating| {
+            rating.pools.iter().chain(rating.experiments.iter().flat_map(|experiments| &experiments.dealt))
+        });
+        if !pools.all(|pool| pool.is_valid()) {
             return Err("its cards and their types don't fit together".into());
         }
         let cap = self.games().end - self.games().start;

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::document::generated_keys;
 use super::games::game_of;
-use super::{Library, Scenario, WITH};
+use super::{ExperimentSpec, Library, Scenario, WITH};
 use crate::error::Result;
-use crate::game::set::Pool;
+use crate::game::set::{Pool, PoolCard};
 use crate::input::sheet::{Entry, as_number};
 use crate::input::{Node, Table, Value, limits, text};
 use crate::stats::MatchupSide;
@@ -30,7 +30,7 @@ pub struct RatedSet {
 }
 
 /// The cards that a run rates. This is stored with the results.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RatingSpec {
     /// The two pools that the sides are dealt from, or one pool that meets itself. A game that doesn't deal
     /// has none, and each side then stands for one card.
@@ -40,11 +40,28 @@ pub struct RatingSpec {
     /// How many pairs of cards are counted in each pool, if a pool has too many pairs to count them all.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub most_pairs: Option<usize>,
+    /// What is rated by experiment, where players pick cards or draw them in play. There are then no pools.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub experiments: Option<ExperimentSpec>,
+    /// The names of a script's cards that are in none of the pools.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub handed_out: Vec<String>,
 }
 
 impl RatingSpec {
     pub fn is_of_dealt_games(&self) -> bool {
         !self.pools.is_empty()
+    }
+
+    /// Whether each side stands for one card, as in a game that neither deals nor picks.
+    pub fn is_of_sides(&self) -> bool {
+        self.pools.is_empty() && self.experiments.is_none()
+    }
+
+    /// The cards of the pools, or those that are rated by experiment.
+    pub fn cards(&self) -> impl Iterator<Item = &PoolCard> {
+        let tested = self.experiments.iter().flat_map(|experiments| &experiments.cards);
+        self.pools.iter().flat_map(|pool| &pool.cards).chain(tested)
     }
 
     /// Each pool, with the sides that are dealt from it.
@@ -62,11 +79,19 @@ impl RatingSpec {
         let Some([a, b]) = scenario.lineups[0].pools() else {
             let caution = |sides: [usize; 2]| Some((sides[0], scenario.lineups[0].caution(sides)?.text));
             return Self {
-                pools: Vec::new(),
-                most_pairs: None,
                 cautions: scenario.spec.points[0].pairs().filter_map(caution).collect(),
+                ..Self::default()
             };
         };
+        let new_cards = scenario.new_cards();
+        let describe = |card: &mut PoolCard| {
+            card.is_new = new_cards.contains(card.name.as_str());
+            card.text = scenario.rows.get(&card.name).and_then(Entry::rules_text);
+        };
+        if let Some(mut experiments) = ExperimentSpec::new(scenario, &a) {
+            experiments.cards.iter_mut().for_each(describe);
+            return Self { experiments: Some(experiments), ..Self::default() };
+        }
         let sides = &scenario.spec.points[0].sides;
         let players = [&sides[0], sides.get(1).unwrap_or(&sides[0])];
         let [of_a, of_b] = players.map(|side| (&side.cards, side.strategy, &side.params, side.mistakes));
@@ -74,12 +99,12 @@ impl RatingSpec {
         let cards = a.cards.len().max(b.cards.len());
         let most_pairs = (cards * cards.saturating_sub(1) / 2 > limits::PAIRS).then_some(limits::PAIRS);
         let mut pools = if is_mirror { vec![a] } else { vec![a, b] };
-        let new_cards = scenario.new_cards();
-        for card in pools.iter_mut().flat_map(|pool| &mut pool.cards) {
-            card.is_new = new_cards.contains(card.name.as_str());
-            card.text = scenario.rows.get(&card.name).and_then(Entry::rules_text);
-        }
-        Self { most_pairs, pools, cautions: BTreeMap::new() }
+        pools.iter_mut().flat_map(|pool| &mut pool.cards).for_each(describe);
+        let pooled: HashSet<&String> =
+            pools.iter().flat_map(|pool| &pool.cards).map(|card| &card.name).collect();
+        let all = scenario.lineups[0].cards_in_play().into_iter().flat_map(|in_play| in_play.cards);
+        let handed_out = all.map(|card| card.name).filter(|name| !pooled.contains(name)).collect();
+        Self { most_pairs, pools, handed_out, ..Self::default() }
     }
 }
 
@@ -87,6 +112,7 @@ impl RatedSet {
     /// Builds the scenario and the list of cards to rate, and checks that each pool is large enough to deal
     /// from.
     pub fn read(keys: Node, library: Library) -> Result<Self> {
+        let has_games = keys.table("a scenario")?.get("games").is_some();
         let mut scenario = read_pools(keys, library, DEFAULT_GAMES)?;
         if scenario.spec.is_at_a_table() && scenario.spec.points[0].sides.len() > 1 {
             return Err(scenario
@@ -96,6 +122,15 @@ impl RatedSet {
                 .help("remove the keys that set one side apart, or compare the sides with `run`"));
         }
         let mut rating = RatingSpec::for_scenario(&scenario);
+        let staples = scenario.staples()?;
+        if let Some(experiments) = &mut rating.experiments {
+            experiments.staples = staples;
+            if !has_games {
+                scenario.fit_the_games_to_the_experiments()?;
+            }
+        } else if !staples.is_empty() {
+            scenario.notes.push("`rate.staples` was ignored, as the script has no `picks`.".into());
+        }
         for pool in &mut rating.pools {
             check_pool_size(pool, &mut scenario)?;
             read_costs(pool.cards.iter_mut().map(|card| (&card.name, &mut card.cost)), &mut scenario);
@@ -141,11 +176,10 @@ pub fn read_pools(keys: Node, mut library: Library, default_games: i64) -> Resul
         .filter(Scenario::has_two_dealt_pools)
     {
         of_two_pools
-    } else if let Some(of_one_pool) =
-        (user_sides.keys().count() == 1).then(|| read(&[&user_keys]).ok()).flatten().filter(|scenario| {
-            scenario.spec.is_at_a_table()
-                && scenario.lineups[0].pools().is_some_and(|[pool, _]| is_dealt_from(&pool))
-        })
+    } else if let Some(of_one_pool) = (user_sides.keys().count() == 1)
+        .then(|| read(&[&user_keys]).ok())
+        .flatten()
+        .filter(|scenario| scenario.spec.is_at_a_table())
     {
         of_one_pool
     } else {
@@ -165,7 +199,7 @@ pub fn read_pools(keys: Node, mut library: Library, default_games: i64) -> Resul
 }
 
 fn is_dealt_from(pool: &Pool) -> bool {
-    pool.types[0].undealt.is_empty()
+    pool.types[0].undealt.is_empty() && !pool.cards.is_empty()
 }
 
 impl Scenario {
@@ -237,8 +271,7 @@ fn check_the_expansion(rating: &RatingSpec, scenario: &Scenario) -> Result<()> {
     else {
         return Ok(());
     };
-    let has =
-        |is_new: bool| rating.pools.iter().flat_map(|pool| &pool.cards).any(|card| card.is_new == is_new);
+    let has = |is_new: bool| rating.cards().any(|card| card.is_new == is_new);
     match (has(true), has(false)) {
         (false, _) => Err(named.at.error("none of the new cards is dealt, so none can be rated").help(
             "give them `copies`, and a pool that is dealt; a side that lists its cards by name must list these too",
@@ -286,8 +319,11 @@ fn note_unrated_cards(rating: &RatingSpec, scenario: &mut Scenario) {
     let pooled: HashSet<&String> = dealt.chain(undealt).collect();
     let outside: Vec<_> = scenario.rows.keys().filter(|name| !pooled.contains(name)).collect();
     if !outside.is_empty() && !pooled.is_empty() {
-        scenario
-            .notes
-            .push(format!("These are in no pool, and went unrated: {}.", listed(outside, "and", 8)));
+        let remedy = match rating.handed_out.is_empty() {
+            true => "",
+            false => " If players buy or draft them, list that decision in the script's `picks`.",
+        };
+        let names = listed(outside, "and", 8);
+        scenario.notes.push(format!("These are in no pool, and went unrated: {names}.{remedy}"));
     }
 }

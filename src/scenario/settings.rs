@@ -14,7 +14,7 @@ use crate::wording::suggestion;
 pub const SWEEPABLE_KEYS: [&str; 8] =
     ["rules", "sides", "strategy", "params", "mistakes", "strategies", "cards", "edits"];
 /// The top-level keys that hold for the whole run, and so can't be swept.
-const FIXED_KEYS: [&str; 16] = [
+const FIXED_KEYS: [&str; 17] = [
     "game",
     "about",
     "games",
@@ -30,6 +30,7 @@ const FIXED_KEYS: [&str; 16] = [
     "tune",
     super::WITH,
     "meta",
+    super::experiments::RATE,
     super::script::SCRIPT,
 ];
 

@@ -8,6 +8,8 @@
 //! confidence level.
 
 mod cards;
+pub mod choices;
+pub mod experiments;
 pub mod feel;
 mod interval;
 mod judgement;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Interval, MatchupSide, Sample, Tally};
 
 /// What a win that is not shared is worth.
-const WIN: u64 = 60;
+pub(super) const WIN: u64 = 60;
 
 /// How one game ended for one player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +29,20 @@ impl GameResult {
     #[inline(always)]
     pub fn from_half_points(half_points: u8) -> Self {
         Self { share: half_points * (WIN as u8 / 2), is_undecided: half_points == 1 }
+    }
+
+    /// Whether the player won, alone or with others.
+    pub fn is_a_win(self) -> bool {
+        self.share > 0 && !self.is_undecided
+    }
+
+    pub fn is_a_loss(self) -> bool {
+        self.share == 0
+    }
+
+    /// This result minus another, in sixtieths of a win.
+    pub fn minus(self, other: Self) -> i64 {
+        i64::from(self.share) - i64::from(other.share)
     }
 
     /// The player's share of the win, from 0 to 1.

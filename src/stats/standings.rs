@@ -37,6 +37,11 @@ impl Verdict {
     pub fn name(self) -> &'static str {
         ["overpowered", "underpowered", "stalled", "unclear", "balanced"][self as usize]
     }
+
+    /// The word for a card that players pick, which is overpowered if they can't do without it.
+    pub(crate) fn name_for_a_pick(self) -> &'static str {
+        ["must-pick", "never-picked", "stalled", "unclear", "playable"][self as usize]
+    }
 }
 
 impl fmt::Display for Verdict {

@@ -8,6 +8,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::choices::Choices;
+use super::experiments::Experiments;
 use super::{
     CardTally, Deals, ENSEMBLE_SIZE, Interval, MatchupOutcome, MatchupSide, ResultCounts, Sample, Z95,
 };
@@ -41,6 +43,9 @@ pub struct Tally {
     /// The results by side and by seat, where the matchup is played at a table and is no duel.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub table: Option<Box<TableTally>>,
+    /// For `rate`, where cards are picked or drawn in play: the experiments on these games.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub experiments: Option<Box<Experiments>>,
 }
 
 /// The results of a matchup in which side a meets a field, or plays a cooperative game.
@@ -74,6 +79,9 @@ pub struct SideTally {
     /// The counts of cards, pairs and forced deals, which only `rate` keeps.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub deals: Option<Box<Deals>>,
+    /// What the side was offered and what it chose, in a game that names its options.
+    #[serde(default, skip_serializing_if = "Choices::is_empty")]
+    pub choices: Choices,
 }
 
 /// A histogram of game lengths: each length that occurred, in rising order, with its games by
@@ -97,12 +105,16 @@ impl Tally {
         if let Some(table) = &other.table {
             self.table.get_or_insert_default().add(table);
         }
+        if let Some(experiments) = &other.experiments {
+            self.experiments.get_or_insert_default().add(experiments);
+        }
         for (list, theirs) in &other.opinions {
             self.opinions.entry(list.clone()).or_default().add(theirs);
         }
         for (mine, theirs) in self.sides.iter_mut().zip(&other.sides) {
             add_counts(&mut mine.events, &theirs.events);
             add_counts(&mut mine.lines, &theirs.lines);
+            mine.choices.add(&theirs.choices);
             if let Some(deals) = &theirs.deals {
                 mine.deals.get_or_insert_default().add(deals);
             }
@@ -112,7 +124,7 @@ impl Tally {
         }
     }
 
-    /// Drops the lengths, events and strategy lines, which no interval is made from, so that many tallies can
+    /// Drops the lengths, events, strategy lines and choices, which no interval is made from, so that many tallies can
     /// be stored.
     pub fn without_details(mut self) -> Self {
         let outcomes = MatchupOutcome::ALL.map(|outcome| self.count(outcome));
@@ -120,6 +132,7 @@ impl Tally {
         for side in &mut self.sides {
             side.events = Vec::new();
             side.lines = Vec::new();
+            side.choices = Choices::default();
         }
         self
     }

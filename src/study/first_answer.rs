@@ -4,6 +4,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::run::{is_by_experiment, ready_matchups};
 use super::{Bound, Runner, Stop, pilot_run};
 use crate::engine::MatchupWork;
 use crate::game::script::RANDOM;
@@ -16,6 +17,7 @@ const STAGE: &str = "a first answer";
 const PLAYING_TIME: Duration = Duration::from_millis(1_200);
 /// The games of the first batch, over all matchups. They show the speed, and whether the pools are one-sided.
 const FIRST_GAMES: u64 = 1_000;
+const FIRST_GAMES_WITH_EXPERIMENTS: u64 = 60;
 
 /// Plays a rough version of `run`. Returns `None` if its strategies are slow and no priority list can replace
 /// them.
@@ -27,9 +29,9 @@ pub fn first_answer(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Resu
         return Ok(None);
     }
     runner.begin_job(0, Bound::AtMost);
-    let mut matchups: Vec<_> =
-        scenario.spec.matchups().map(|matchup| scenario.ready_matchup(matchup)).collect();
-    let mut games = (FIRST_GAMES / matchups.len() as u64).max(2).min(scenario.spec.games);
+    let mut matchups = ready_matchups(scenario, run);
+    let first_games = if is_by_experiment(run) { FIRST_GAMES_WITH_EXPERIMENTS } else { FIRST_GAMES };
+    let mut games = (first_games / matchups.len() as u64).max(2).min(scenario.spec.games);
     let mut tallies = vec![Tally::default(); matchups.len()];
     if let Some(rating) = run.rating.as_ref().filter(|rating| rating.is_of_dealt_games()) {
         let look = runner.play(STAGE, vec![MatchupWork::new(matchups.remove(0), 0..FIRST_GAMES)], None)?;

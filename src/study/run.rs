@@ -11,18 +11,32 @@ use crate::engine::MatchupWork;
 use crate::error::{ErrorKind, Result};
 use crate::playing::GAMES_PER_FORCED_GAME;
 use crate::results::{Results, Run};
-use crate::scenario::{RatingSpec, Scenario};
+use crate::scenario::{RatingSpec, ReadyMatchup, Scenario};
 
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(5);
 
 /// The games of `run` that are yet to be played.
 fn remaining_work(scenario: &Scenario, run: &Run) -> Vec<MatchupWork> {
-    let matchups = scenario.spec.matchups().zip(&run.tallies);
-    let work = matchups.map(|(matchup, done)| MatchupWork {
-        done: done.clone(),
-        ..MatchupWork::new(scenario.ready_matchup(matchup), run.games())
-    });
-    work.collect()
+    let work = ready_matchups(scenario, run).into_iter().zip(&run.tallies);
+    work.map(|(ready, done)| MatchupWork { done: done.clone(), ..MatchupWork::new(ready, run.games()) })
+        .collect()
+}
+
+/// The matchups of `run`, with the experiments of a rating that makes any.
+pub(super) fn ready_matchups(scenario: &Scenario, run: &Run) -> Vec<ReadyMatchup> {
+    if is_by_experiment(run) {
+        return vec![scenario.matchup_with_experiments()];
+    }
+    scenario.spec.matchups().map(|matchup| scenario.ready_matchup(matchup)).collect()
+}
+
+pub(super) fn is_by_experiment(run: &Run) -> bool {
+    run.rating.as_ref().is_some_and(|rating| rating.experiments.is_some())
+}
+
+/// Whether other strategies play the games too. Experiments take too many games to repeat them.
+fn has_second_opinions(run: &Run) -> bool {
+    run.rating.is_some() && !is_by_experiment(run)
 }
 
 /// The rating's settings, if `run` rates cards by dealing them at random.
@@ -48,7 +62,7 @@ pub fn estimate(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Result<E
         work.extend(mirrors.into_iter().map(|mirror| MatchupWork::new(mirror, run.games())));
     }
     let mut opinions = Vec::new();
-    for list in pilot_run::second_opinion_lists(scenario)?.into_iter().filter(|_| run.rating.is_some()) {
+    for list in pilot_run::second_opinion_lists(scenario)?.into_iter().filter(|_| has_second_opinions(run)) {
         for matchup in &work {
             let games = matchup.games_left() / pilot_run::games_per_opinion_game(&scenario.spec);
             opinions.push(MatchupWork::new(matchup.ready.played_by(list)?, 0..games));
@@ -71,7 +85,11 @@ pub fn estimate(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Result<E
 pub fn in_memory(scenario: &Scenario, mut run: Run, runner: &mut Runner) -> Result<Results, Stop> {
     run.spec = skill::spec_with_skill(scenario, runner)?;
     runner.begin_job(0, estimate_bound(&run));
-    let tallies = runner.play(&run.name, remaining_work(scenario, &run), scenario.spec.precision)?;
+    let mut work = remaining_work(scenario, &run);
+    if let Some(rating) = dealt_rating(&run) {
+        work[0].ready = pilot_run::plan_verdicts_only(scenario, rating, runner)?;
+    }
+    let tallies = runner.play(&run.name, work, scenario.spec.precision)?;
     run.record(tallies, true);
     Ok(Results::new(run))
 }
@@ -181,7 +199,7 @@ impl<'a> ClaimedRun<'a> {
         if let Some(rating) = dealt_rating(run) {
             work[0].ready = pilot_run::plan_full_rating(scenario, rating, runner)?;
             runner.change_pace(left + again);
-        } else if run.rating.is_some() {
+        } else if has_second_opinions(run) {
             for matchup in &mut work {
                 matchup.ready = pilot_run::with_second_opinions(scenario, matchup.ready.clone())?;
             }

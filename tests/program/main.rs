@@ -25,6 +25,7 @@ mod meta;
 mod one_file;
 mod own_files;
 mod page;
+mod picks;
 mod play;
 mod point_buy;
 mod rating;

@@ -110,6 +110,12 @@ fn examples_in_the_balancing_and_editing_pages_work() {
 
 #[test]
 #[cfg_attr(not(unix), ignore = "needs a Unix shell")]
+fn examples_in_the_page_on_picked_cards_work() {
+    follow(&["docs/picks.md"]);
+}
+
+#[test]
+#[cfg_attr(not(unix), ignore = "needs a Unix shell")]
 fn examples_in_the_feel_page_work() {
     follow(&["docs/feel.md"]);
 }

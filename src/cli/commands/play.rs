@@ -15,7 +15,7 @@ use crate::game::ShownPosition;
 use crate::input::text;
 use crate::output::{self, play as words};
 use crate::playing::{GuestQuestion, GuestUpdate};
-use crate::scenario::{Document, Plugins, RatingSpec, Scenario};
+use crate::scenario::{Document, Plugins, Scenario};
 use crate::study::play::{Person, Reply, Seating};
 use crate::study::{self, Runner, Stop};
 use crate::wording::{closest, suggestion};
@@ -85,7 +85,7 @@ impl Arguments {
         }
         let is_a_typo = closest(own_side, sides.iter().map(String::as_str)).is_some();
         match self.overrides.find_set(&self.source).and_then(|found| found.load_set(plugins)) {
-            Ok(set) if set.rating.as_ref().is_some_and(RatingSpec::is_of_dealt_games) => {
+            Ok(set) if set.rating.as_ref().is_some_and(|rating| !rating.is_of_sides()) => {
                 let known = [first_point(&set), sides].concat();
                 let is_a_pool = set.scenario.spec.points[0].side_named(own_side).is_some();
                 let remedy = suggestion(own_side, known.iter().map(String::as_str));

@@ -14,7 +14,7 @@ mod syntax;
 mod table;
 
 use super::{
-    Description, FactEntry, Game, Halt, Host, Learnable, Narration, PlayedMove, Rng, Seat, SeatNames,
+    Description, FactEntry, Game, Halt, Host, Learnable, Move, Narration, PlayedMove, Rng, Seat, SeatNames,
     Showable, TableShape, WideMoves,
 };
 use crate::error::{Error, ErrorKind};
@@ -36,6 +36,8 @@ impl Game for Script {
     type Moves = WideMoves;
     type Fact = Fact;
     type Event<'a> = Event<'a>;
+
+    const NAMES_ITS_OPTIONS: bool = true;
 
     fn of(setup: &Setup) -> &Self {
         &setup.script
@@ -118,6 +120,19 @@ impl Game for Script {
         for (card, (copies, was_played)) in held {
             visit(card, copies, was_played);
         }
+    }
+
+    fn option_count(setup: &Setup) -> usize {
+        setup.option_count()
+    }
+
+    #[inline]
+    fn for_each_option(setup: &Setup, state: &State, visit: impl FnMut(Move, usize)) {
+        setup.for_each_option(&state.question, &state.position, visit);
+    }
+
+    fn option_name(setup: &Setup, decision: usize, option: usize) -> String {
+        setup.option_name(decision, option)
     }
 
     fn showable(&self) -> Option<&'static dyn Showable<Self>> {

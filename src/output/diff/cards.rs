@@ -148,6 +148,11 @@ pub fn table(cards: &MovedCards, edits: &CardEdits, room: usize) -> Option<TextT
             "Points of win rate that a player loses without the card or, below 0, by taking it:",
             "the best builds",
         )
+    } else if cards.has_picked_cards {
+        (
+            "Points of win rate that picking a card adds (or drawing it, vs. the median card):",
+            "what players pick",
+        )
     } else {
         ("Points of win rate that a card adds, vs. the median card of its type:", "the median")
     };
@@ -206,5 +211,9 @@ pub fn chart(cards: &MovedCards, edits: &CardEdits, margin: f64) -> Option<Marku
     let how_to_read = &format!(
         "How far each card is from the middle, before and after, in points of win rate. A card inside the band is {band}."
     );
-    Some(section("moved", "What moved", how_to_read, dot_plot(Unit::Points, Some(margin), groups.into())))
+    let (how_to_read, margin) = match cards.has_picked_cards {
+        true => ("The points of win rate that picking or drawing each card adds, before and after.", None),
+        false => (how_to_read.as_str(), Some(margin)),
+    };
+    Some(section("moved", "What moved", how_to_read, dot_plot(Unit::Points, margin, groups.into())))
 }

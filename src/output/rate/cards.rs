@@ -23,7 +23,7 @@ pub fn name(card: &PoolCard) -> Markup {
 }
 
 /// The designer's text for a card. It may be out of date, so the details that were played are shown under it.
-fn text(card: &PoolCard) -> Markup {
+pub fn text(card: &PoolCard) -> Markup {
     html! { p { (card.text.as_ref().unwrap_or(&card.in_words)) } small { (card.details) } }
 }
 

@@ -1,9 +1,10 @@
 //! The numbers in the summary of `rate` that its other CSV files lack. They go into `summary.csv`.
 
 use super::findings::{mispriced_cards, stat_gains};
-use super::grid;
 use super::headline::CardCounts;
+use super::{experiments, grid};
 use crate::output::answer::{Figure, write_figures};
+use crate::output::choices;
 use crate::results::Results;
 use crate::results::expansion::Expansion;
 use crate::study::ResultFile;
@@ -17,6 +18,12 @@ fn figures(results: &Results) -> Vec<Figure> {
         Figure::count("games", "", results.run.games_played()),
         Figure::exact("tolerance", "", results.spec().judging.margin),
     ];
+    figures.extend(choices::figures(results));
+    if let Some(tested) = &results.tested {
+        figures.extend(experiments::files::figures(tested));
+        figures.extend(results.spec().points[0].table.map(|table| count("players", table.players)));
+        return figures;
+    }
     let Some(rated) = &results.rated else {
         figures.push(count("disputed_cards", grid::disputed_count(results)));
         return figures;

@@ -6,6 +6,7 @@ use std::io;
 use crate::output::csv::Csv;
 use crate::results::Results;
 use crate::results::rated::{RatedCard, RatedPool, SetRating};
+use crate::results::tested::Basis;
 use crate::stats::{Holds, SortByFloat};
 use crate::study::{ResultFile, ResultWriter};
 
@@ -24,10 +25,22 @@ fn pools(results: &Results) -> impl Iterator<Item = &RatedPool> {
     results.rated.iter().flat_map(|rated| &rated.pools)
 }
 
+/// The columns of `ratings.csv` for any set of cards.
+pub fn columns_of_a_set(has_new_cards: bool) -> String {
+    format!("{RATINGS_COLUMNS} holds{} score_dealt basis", if has_new_cards { " new" } else { "" })
+}
+
+pub fn yes_or_no(flag: bool) -> &'static str {
+    if flag { "yes" } else { "no" }
+}
+
 fn ratings(results: &Results, out: &mut ResultWriter) -> io::Result<()> {
+    if let Some(tested) = &results.tested {
+        return super::experiments::files::ratings(tested, out);
+    }
     let has_new_cards = results.rated.as_ref().is_some_and(SetRating::has_new_cards);
-    let new = if has_new_cards { " new" } else { "" };
-    let mut csv = Csv::new(out, &format!("{RATINGS_COLUMNS} holds{new} score_dealt"), &[])?;
+    let columns = columns_of_a_set(has_new_cards);
+    let mut csv = Csv::new(out, &columns, &[])?;
     for rated in pools(results) {
         for entry @ RatedCard { pool, card, noun, rating: worth, fair_cost: fair } in
             (0..rated.pool.types.len()).flat_map(|card_type| rated.ranked(card_type))
@@ -39,10 +52,22 @@ fn ratings(results: &Results, out: &mut ResultWriter) -> io::Result<()> {
             csv.optional(card.cost).decimal(fair.map(|fair| fair.cost)).interval(worth.edge());
             csv.text(entry.holds().map_or("", Holds::name));
             if has_new_cards {
-                csv.text(if card.is_new { "yes" } else { "no" });
+                csv.text(yes_or_no(card.is_new));
             }
-            csv.decimal(worth.score_dealt).end_with(&[])?;
+            // Stored results may credit a card to whoever gained it in play, which is no basis.
+            let basis = if pool.types[card.of_type].dealt > 0 { Basis::Dealt.name() } else { "" };
+            csv.decimal(worth.score_dealt).text(basis).end_with(&[])?;
         }
+    }
+    for name in results.run.rating.iter().flat_map(|rating| &rating.handed_out) {
+        for column in columns.split(' ') {
+            match column {
+                "card" => csv.text(name),
+                "basis" => csv.text(Basis::None.name()),
+                _ => csv.text(""),
+            };
+        }
+        csv.end_with(&[])?;
     }
     csv.finish()
 }

@@ -1,9 +1,10 @@
 //! The output of `evenhand rate`. A game that deals its cards gets a verdict for each card, from most of the
-//! submodules; a game that does not gets the `grid`. `docs/balancing.md` describes both.
+//! submodules; a game whose cards are picked or drawn in play gets `experiments`, and any other the `grid`. `docs/balancing.md` describes both.
 
 mod cards;
 mod charts;
 mod expansion;
+mod experiments;
 mod figures;
 mod files;
 mod findings;
@@ -18,6 +19,7 @@ mod table;
 use std::path::Path;
 
 use super::answer::{Answer, what_was_played};
+use super::choices;
 use super::format::{MARGIN_OF_ERROR, how_draws_count};
 use super::run::charts::inputs;
 use crate::results::expansion::Expansion;
@@ -31,20 +33,23 @@ use headline::CardCounts;
 pub fn files(run: &Run) -> &'static [ResultFile<Results>] {
     match &run.rating {
         None => &[],
-        Some(rating) if rating.pools.is_empty() => &grid::FILES,
+        Some(rating) if rating.is_of_sides() => &grid::FILES,
         Some(_) => &files::FILES,
     }
 }
 
 pub fn answer<'a>(results: &'a Results, folder: Option<&Path>, has_every_row: bool) -> Answer<'a> {
     let inputs = || [inputs::rules(results), inputs::to_repeat(results)].map(Some);
-    let mut answer = match &results.rated {
-        Some(rated) => Answer {
-            charts: Some(Box::new(move || charts::all(rated).into_iter().chain(inputs()).collect())),
+    let mut answer = match (&results.rated, &results.tested) {
+        (_, Some(tested)) => experiments::answer(results, tested, folder, has_every_row),
+        (Some(rated), _) => Answer {
+            charts: Some(Box::new(move || {
+                charts::all(rated).into_iter().chain([choices::chart(results)]).chain(inputs()).collect()
+            })),
             next: Some(next_step::for_dealt_set(results, rated, folder)),
             ..answer_for_dealt_set(results, rated, has_every_row)
         },
-        None => Answer {
+        (None, None) => Answer {
             charts: Some(Box::new(move || {
                 [Some(grid::chart(results))].into_iter().chain(inputs()).collect()
             })),
@@ -65,11 +70,15 @@ pub fn answer<'a>(results: &'a Results, folder: Option<&Path>, has_every_row: bo
 }
 
 fn played(results: &Results) -> String {
-    let scope = results.rated.as_ref().map(|rated| {
-        let players = rated.table.map_or(String::new(), |table| counted(table.players, "player") + ", ");
-        players + &counted(CardCounts::of(rated).all, "card")
-    });
-    what_was_played(&results.run.name, &scope.unwrap_or_default(), results.run.games_played(), results.spec())
+    let (dealt, tested) = (results.rated.as_ref(), results.tested.as_ref());
+    let cards = dealt.map(|rated| CardCounts::of(rated).all).or(tested.map(|tested| tested.cards.len()));
+    let scope = [
+        results.spec().points[0].table.map(|table| counted(table.players, "player")),
+        cards.map(|cards| counted(cards, "card")),
+        tested.map(|tested| counted(tested.experiments, "experiment")),
+    ];
+    let scope = scope.into_iter().flatten().collect::<Vec<_>>().join(", ");
+    what_was_played(&results.run.name, &scope, results.run.games_played(), results.spec())
 }
 
 fn how_to_read_the_figures(results: &Results) -> String {
@@ -95,8 +104,14 @@ fn answer_for_dealt_set<'a>(results: &Results, rated: &'a SetRating, has_every_r
         .into_iter()
         .flatten()
         .collect(),
-        highlights: highlights::highlights(rated, new.as_ref(), spec),
-        findings: of_new_cards.chain(findings::findings(rated, spec)).collect(),
+        highlights: choices::highlight(results)
+            .into_iter()
+            .chain(highlights::highlights(rated, new.as_ref(), spec))
+            .collect(),
+        findings: of_new_cards
+            .chain(choices::sentence_on_unplayed_cards(results, usize::MAX))
+            .chain(findings::findings(rated, spec))
+            .collect(),
         tables: Some(Box::new(move |room| {
             if has_every_row {
                 let of_new_cards = new.iter().map(|new| expansion::table(rated, new));

@@ -70,10 +70,16 @@ pub fn for_dealt_set(results: &Results, rated: &SetRating, folder: Option<&Path>
 /// The step of running `tune`, where `tune` takes the same input and may edit what needs a fix. Given an
 /// expansion, it edits only the new cards.
 fn tune(run: &Run, rated: &SetRating) -> Option<NextStep> {
+    let can_help =
+        run.scenario.get(WITH).is_none() || rated.cards_to_fix().iter().any(|entry| entry.card.is_new);
+    tune_command(run).filter(|_| can_help).map(|command| NextStep::run("To search for a fix:", command))
+}
+
+/// The command that tunes the rated set, if `tune` takes the same input.
+pub fn tune_command(run: &Run) -> Option<String> {
     let new_sheets = run.scenario.get(WITH).map(|with| with.as_array().map_or(1, Vec::len));
     let can_be_tuned = new_sheets.unwrap_or(run.files.sheets.len()) == 1 && run.scenario.get("ask").is_none();
-    let can_help = new_sheets.is_none() || rated.cards_to_fix().iter().any(|entry| entry.card.is_new);
-    (can_be_tuned && can_help).then(|| NextStep::run("To search for a fix:", command("tune", &run.command)))
+    can_be_tuned.then(|| command("tune", &run.command))
 }
 
 pub fn more_games(run: &Run) -> NextStep {

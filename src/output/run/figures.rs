@@ -5,6 +5,7 @@ use indexmap::IndexSet;
 use super::sides::{self, point_label, profiles, subject};
 use super::{cards, difficulty, first_player, grid, pace, picks, pooled, seats};
 use crate::output::answer::{Figure, write_figures};
+use crate::output::choices;
 use crate::results::Results;
 use crate::stats::{Tally, Verdict};
 use crate::study::ResultFile;
@@ -15,6 +16,7 @@ pub const FILES: [ResultFile<Results>; 1] = [ResultFile {
     write: |results, out| {
         let figures = [
             of_the_games,
+            choices::figures,
             of_the_verdicts,
             of_the_settings,
             of_sides_and_cards,

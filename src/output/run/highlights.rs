@@ -4,6 +4,7 @@ use super::notes::RunNotes;
 use super::sides::with_margin_of_error;
 use super::{cards, first_player, picks, pooled, seats};
 use crate::output::answer::Highlight;
+use crate::output::choices;
 use crate::results::Results;
 use crate::wording::counted;
 
@@ -18,6 +19,7 @@ pub fn highlights(results: &Results, notes: &RunNotes) -> Vec<Highlight> {
         ("Exploit", notes.exploits().map(|note| note.text)),
         ("Strategy", notes.idle_lines().map(|note| note.text)),
         ("Matchups", picks::leader_in_words(results).or_else(|| notes.lopsided_in_brief())),
+        ("Unplayed", choices::sentence_on_unplayed_cards(results, 3).filter(|_| results.points.len() == 1)),
         ("Length", length(results)),
         ("Turn order", turn_order(results)),
         ("Cards", best_and_worst_card(results)),

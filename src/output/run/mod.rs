@@ -42,6 +42,7 @@ pub(super) fn answer<'a>(results: &'a Results, folder: Option<&'a Path>, has_eve
         picks::dominance(results),
         picks::pick_rates(results),
         cards::strongest_and_weakest(results),
+        super::choices::sentence_on_unplayed_cards(results, usize::MAX),
     ];
     let table = move |room| table::table(results, folder?, Some(room).filter(|_| !has_every_row));
     let cross_check = spec.has_sides_to_judge().then(|| command("cross-check", &run.command));

@@ -8,12 +8,15 @@ use crate::input::text;
 use crate::results::Results;
 use crate::results::edits::CardEdits;
 use crate::results::stored_meta::{StoredInterval, StoredMeta};
+use crate::results::tested::{Basis, POOL, TestedSet};
 use crate::stats::{Interval, SortByFloat, Verdict};
 
 /// The cards that were edited, or that moved by more than noise, between two results.
 pub struct MovedCards<'a> {
     /// Whether the edges come from `meta`, and not from `rate`.
     pub is_from_meta: bool,
+    /// Whether some of the cards are picked. The edge of such a card is its worth.
+    pub has_picked_cards: bool,
     /// Where the two results were played by different strategies, the priority list whose ratings are
     /// compared instead.
     pub compared_under: Option<&'a str>,
@@ -77,8 +80,12 @@ impl<'a> MovedCard<'a> {
 
 impl<'a> MovedCards<'a> {
     /// Compares an old rating with a new one, under the second opinion of the list `under` where that is
-    /// given. Returns `None` unless both results rate dealt cards.
+    /// given. Returns `None` unless both results rate dealt cards, or both rate by experiment.
     pub fn new(both: [&'a Results; 2], edits: &CardEdits, under: Option<&'a str>) -> Option<Self> {
+        if let [Some(old), Some(new)] = both.map(|results| results.tested.as_ref()) {
+            // Experiments have no second opinions.
+            return under.is_none().then(|| Self::of_experiments([old, new], edits));
+        }
         let [old, new] = both.map(|results| {
             let rows = results.rated.as_ref()?.cards().filter_map(|it| {
                 let own = it.rating.judgement.as_ref()?;
@@ -96,6 +103,30 @@ impl<'a> MovedCards<'a> {
             Some(rows.collect())
         });
         Some(Self { compared_under: under, ..Self::of_rows([old?, new?], edits) })
+    }
+
+    /// A card whose basis differs has two figures that mean different things, so only its new one is kept.
+    fn of_experiments([old, new]: [&'a TestedSet; 2], edits: &CardEdits) -> Self {
+        let bases: IndexMap<&str, Basis> = new.cards.iter().map(|it| (&*it.card.name, it.basis)).collect();
+        let rows = [old, new].map(|tested| {
+            let comparable = tested
+                .cards
+                .iter()
+                .filter(|it| bases.get(&*it.card.name).is_none_or(|&basis| basis == it.basis));
+            let rows = comparable.filter_map(|it| {
+                let is_definite = !matches!(it.verdict?, Verdict::Unclear | Verdict::Stalled);
+                Some((
+                    POOL,
+                    &*it.card.name,
+                    CardVerdict { edge: it.figure(), verdict: it.verdict_word()?, is_definite },
+                ))
+            });
+            rows.collect()
+        });
+        Self {
+            has_picked_cards: new.with_basis(Basis::Picked).next().is_some(),
+            ..Self::of_rows(rows, edits)
+        }
     }
 
     /// Compares an old result of `meta` with a new one.
@@ -150,6 +181,7 @@ impl<'a> MovedCards<'a> {
         others.retain(|it| it.has_moved() || it.flip().is_some());
         Self {
             is_from_meta: false,
+            has_picked_cards: false,
             compared_under: None,
             edited,
             others,

@@ -17,6 +17,7 @@ use indexmap::IndexSet;
 
 use super::Change;
 use crate::error::Result;
+use crate::game::experiments::CardsInPlay;
 use crate::game::set::Pool;
 use crate::game::{Caution, GameConfig, StreamKey, TableShape};
 use crate::playing::seating::seat_of;
@@ -62,6 +63,10 @@ pub trait Lineup: LineupVariants + PoolLineup + Any + Send + Sync {
     /// The pools that the first two sides are dealt from, or the first side's pool twice at a table. Returns
     /// `None` for a game that doesn't deal.
     fn pools(&self) -> Option<[Pool; 2]>;
+    /// The cards that experiments can be made with. Returns `None` for a game that allows no experiments.
+    fn cards_in_play(&self) -> Option<CardsInPlay>;
+    /// About how much work these games would take with their experiments, the same on every machine.
+    fn work_of_experiments(&self, ready: &ReadyMatchup, games: Range<u64>) -> Result<u64>;
 }
 
 /// Two sides of a lineup, with everything else that determines their games.
@@ -130,7 +135,9 @@ impl ReadyMatchup {
     }
 
     pub fn batch_size(&self) -> u64 {
-        self.lineup.batch_size(self.sides)
+        let games = self.lineup.batch_size(self.sides);
+        // Each game is followed by some ten or twenty experiments.
+        if matches!(self.dealing, DealMode::Experiments(None)) { games.div_ceil(8) } else { games }
     }
 }
 
@@ -305,6 +312,16 @@ impl<G: GameConfig> Lineup for TypedLineup<G> {
             let ready = &self.ready_sides[side as usize];
             dealt.pool(&setup, seat_of(side), &ready.side, &ready.name)
         }))
+    }
+
+    fn cards_in_play(&self) -> Option<CardsInPlay> {
+        let control = self.game.experiment_control()?;
+        Some(control.cards(&self.setup([0, usize::from(self.table.is_none())])))
+    }
+
+    fn work_of_experiments(&self, ready: &ReadyMatchup, games: Range<u64>) -> Result<u64> {
+        let control = self.game.experiment_control();
+        control.map_or(Ok(0), |control| self.typed_matchup(ready).work_of_experiments(control, games))
     }
 
     fn smallest_changes(&self, side: usize) -> Vec<Change> {

@@ -112,7 +112,7 @@ impl PickVerdict {
     }
 
     pub fn name(self) -> &'static str {
-        ["must-pick", "never-picked", "unclear", "playable"][self as usize]
+        self.as_rating_verdict().name_for_a_pick()
     }
 }
 

@@ -103,7 +103,7 @@ fn the_template_and_the_shipped_scripts_run_under_the_other_commands() {
 }
 
 #[test]
-fn a_list_that_stalls_disputes_no_card_and_gained_cards_make_no_combos() {
+fn a_list_that_stalls_disputes_no_card() {
     let desk = Desk::with(
         "game = 's.lua'\nstrategy = 'fights'
         strategies = { fights.go = ['fight'], waits.go = ['wait'] }",
@@ -111,15 +111,14 @@ fn a_list_that_stalls_disputes_no_card_and_gained_cards_make_no_combos() {
     let script = "local cards = { { name = 'Ace', power = 9 } }
 for number = 1, 6 do table.insert(cards, { name = 'Card ' .. number, power = 1 }) end
 return {
-  cards = cards, player = { hand = 'own' }, middle = { deck = 'hidden' }, decisions = { go = { 'fight', 'wait' } },
+  cards = cards, player = { deck = 'hidden' }, rules = { deck_size = 2 }, decisions = { go = { 'fight', 'wait' } },
   play = function(me, foe, middle)
-    local function might(player) return player.hand[1].power + player.hand[2].power + roll(6) end
-    turn() shuffle(middle.deck) draw(middle.deck, me.hand, 2) draw(middle.deck, foe.hand, 2)
+    local function might(player) return player.deck[1].power + player.deck[2].power + roll(6) end
+    turn()
     if choose(me, 'go', 'fight', 'wait') == 'fight' then return might(me) > might(foe) and me or foe end
   end,
 }";
     desk.write("s.lua", script);
-    says(&desk.ok("rate s.toml --games 2000 --out o"), &["Too strong Ace", "Nothing is dealt"]);
+    says(&desk.ok("rate s.toml --games 2000 --out o"), &["Too strong Ace"]);
     assert!(desk.column("o/ratings.csv", "holds").iter().all(|holds| holds == "unclear"));
-    assert!(desk.rows("o/pairs.csv").is_empty());
 }

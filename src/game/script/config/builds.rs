@@ -24,8 +24,7 @@ impl Buildable<Script> for Decks {
 
     fn build_side(&self, pool: &Side, chosen: &[Vec<usize>]) -> Side {
         let cards = pool.copies();
-        let deck = chosen[0].iter().map(|&offer| cards.keys()[offer]).collect();
-        Side { deck, is_built: true, ..pool.clone() }
+        Side { deck: chosen[0].iter().map(|&offer| cards.keys()[offer]).collect(), ..pool.clone() }
     }
 
     fn card_lists(&self, build: &Side) -> Vec<(&'static str, Vec<String>)> {

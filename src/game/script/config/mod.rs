@@ -4,6 +4,7 @@
 mod builds;
 mod deals;
 mod edits;
+mod experiments;
 mod recorded_game;
 mod sheets;
 
@@ -18,14 +19,15 @@ use super::table::setup::Setup;
 use super::table::side::Side;
 use crate::error::Result;
 use crate::game::builds::Buildable;
-use crate::game::{Caution, DealControl, GameConfig, Seat, SheetSupport, SideEdit, TableShape};
+use crate::game::experiments::ExperimentControl;
+use crate::game::{DealControl, GameConfig, Seat, SheetSupport, SideEdit, TableShape};
 use crate::input::{Fields, Node, Table, limits, text};
 use crate::wording::listed;
 use deals::Decks;
 use edits::Edit;
 
 /// The sides that `rate` plays: two standard ones.
-const RATED_SIDES: &str = "rules.count_gained_cards = true\nsides.first = {}\nsides.second = {}";
+const RATED_SIDES: &str = "sides.first = {}\nsides.second = {}";
 
 impl Side {
     /// Reads a side's `deck`, which is a list of card names.
@@ -124,13 +126,6 @@ impl GameConfig for Script {
         Setup::new(self, rules, sides)
     }
 
-    fn caution(rules: &Rules, sides: [&Side; 2], _: [&str; 2]) -> Option<Caution> {
-        let text = "Nothing is dealt, so a card counts as a player's once it enters one of that player's piles. \
-            A winner may simply get more cards, or choose better ones: a card's gain may be no cause of winning.";
-        (rules.counts_gained_cards && !rules.deals_from(&sides[0].deck))
-            .then(|| Caution { text: text.to_owned(), remedy: String::new() })
-    }
-
     fn read_edit(&self, text: &str) -> Result<Box<dyn SideEdit<Side>>> {
         Ok(Box::new(Edit::read(text)?))
     }
@@ -156,7 +151,7 @@ impl GameConfig for Script {
         let lacking = || {
             self.description.unsupported("cards").help("list some under `cards`, or compare sides with `run`")
         };
-        cards.in_play().next().map(|_| RATED_SIDES).ok_or_else(lacking)
+        (cards.len() > 0).then_some(RATED_SIDES).ok_or_else(lacking)
     }
 
     fn sheets(&self) -> Option<&dyn SheetSupport> {
@@ -164,6 +159,10 @@ impl GameConfig for Script {
     }
 
     fn deal_control(&self) -> Option<&'static dyn DealControl<Self>> {
+        Some(&Decks)
+    }
+
+    fn experiment_control(&self) -> Option<&'static dyn ExperimentControl<Self>> {
         Some(&Decks)
     }
 

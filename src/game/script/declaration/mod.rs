@@ -30,11 +30,13 @@ use parts::{Part, Parts, Visibility};
 use players::Players;
 
 /// The keys of the table that a script returns.
-const KEYS: [&str; 13] = [
+const KEYS: [&str; 15] = [
     "play",
     players::PLAYERS,
     players::COOPERATIVE,
     "decisions",
+    "picks",
+    "rate",
     "player",
     "middle",
     "fields",
@@ -61,6 +63,10 @@ pub struct Declaration {
     pub facts_at: Place,
     pub players: Players,
     pub decisions: Vec<Decision>,
+    /// The positions in `decisions` of those in which a player takes the card that it chooses.
+    pub picks: Vec<usize>,
+    /// The script's defaults for a scenario's table `[rate]`.
+    pub rate: Option<Node>,
     pub events: Vec<&'static str>,
     /// The names of the functions under `facts`.
     pub facts: Vec<String>,
@@ -119,11 +125,14 @@ impl Declaration {
         let cards = read_cards(fields.get("cards"))?;
         let card_fields =
             fields.optional("fields", |_, _| fields::read(&named("fields")?, &cards, &marks))?;
+        let decisions = fields.optional("decisions", |node, _| read_decisions(node))?.unwrap_or_default();
         Ok(Self {
             play_at: play.at.clone(),
             facts_at: fields.get("facts").unwrap_or(play).at.clone(),
             players: Players::read(&fields)?,
-            decisions: fields.optional("decisions", |node, _| read_decisions(node))?.unwrap_or_default(),
+            picks: fields.optional("picks", |node, _| read_picks(node, &decisions))?.unwrap_or_default(),
+            rate: fields.get("rate").cloned(),
+            decisions,
             events: events.iter().flatten().map(|event| *intern(event)).collect(),
             facts: facts.keys().map(str::to_owned).collect(),
             face_down: marks.iter().position(|(name, _)| name == "face_down"),
@@ -235,6 +244,22 @@ fn read_decisions(node: &Node) -> Result<Vec<Decision>> {
         })
     };
     table.entries().map(read).collect()
+}
+
+fn read_picks(node: &Node, decisions: &[Decision]) -> Result<Vec<usize>> {
+    let Value::List(items) = &node.value else {
+        return Err(node.type_error("picks", "a list of decisions", "picks = { \"buy\" }"));
+    };
+    let names = || decisions.iter().map(|decision| decision.name);
+    let find = |item: &Node| {
+        let name = item.text("picks")?;
+        names().position(|known| known.eq_ignore_ascii_case(name)).ok_or_else(|| {
+            item.at
+                .error(format!("`picks` names `{name}`, which is not in `decisions`"))
+                .help(suggestion(name, names()))
+        })
+    };
+    items.iter().map(find).collect()
 }
 
 /// Reads one entry of `player` or `middle`. A text makes a pile, a list makes a word, and `{ own = 0 }` makes

@@ -12,7 +12,6 @@ pub const MAX_TURNS: &str = "max_turns";
 pub const DECK_SIZE: &str = "deck_size";
 pub const RECORD: &str = "recorded_game";
 pub const RECORDED_TABLE: &str = "recorded_table";
-const COUNT_GAINED_CARDS: &str = "count_gained_cards";
 const DEFAULT_MAX_TURNS: i64 = 200;
 
 /// The rule values of one scenario.
@@ -25,8 +24,6 @@ pub struct Rules {
     pub max_turns: u32,
     /// How many cards of a larger deck each game deals. With `None`, a side always gets its whole deck.
     pub deck_size: Option<usize>,
-    /// Whether, where nothing is dealt, the tallies count each card for the players who gain it.
-    pub counts_gained_cards: bool,
     /// The dice, random picks and choices that every game begins with. It is empty except in a recorded game.
     pub record: Vec<u32>,
     pub recorded_table: Option<RecordedTable>,
@@ -56,7 +53,7 @@ impl Rules {
     /// Reads `[rules]`. Keys that it omits keep the script's defaults.
     pub fn read(declared: &Declaration, table: &Node) -> Result<Self> {
         let own: Vec<String> = declared.rules.keys().map(str::to_lowercase).collect();
-        let ours = [MAX_TURNS, DECK_SIZE, COUNT_GAINED_CARDS, RECORD, RECORDED_TABLE].into_iter();
+        let ours = [MAX_TURNS, DECK_SIZE, RECORD, RECORDED_TABLE].into_iter();
         let ours = ours.chain(declared.players.is_listed.then_some(PLAYERS));
         let ours = ours.filter(|key| own.iter().all(|own| own != key));
         let given =
@@ -92,7 +89,6 @@ impl Rules {
             table: declared.players.table(players.unwrap_or(fewest) as usize),
             max_turns,
             deck_size,
-            counts_gained_cards: given.optional(COUNT_GAINED_CARDS, Node::flag)?.unwrap_or(false),
             record: record.collect::<Result<_>>()?,
             recorded_table: given.optional(RECORDED_TABLE, RecordedTable::read)?,
         })

@@ -44,10 +44,39 @@ impl Referee<'_> {
             cards.swap(last, other);
             swaps.push([last + 1, other + 1]);
         }
+        let is_in_this_pile = |pair: &[usize; 2]| pair.iter().all(|&card| cards.contains(&Some(card)));
+        if let Some(pair) = self.state.swap.take_if(|pair| list.pile.is_some() && is_in_this_pile(pair)) {
+            self.swap_in_the_shuffle(pair, &mut cards, &mut swaps);
+        }
         stack.swap(FIRST, &swaps);
         self.note_change(list);
         self.state.position.note_shuffle(list.pile, cards.into_iter().flatten());
         Ok(())
+    }
+
+    /// Makes two cards change places in the shuffle that has just been worked out. The `swaps` and the record become
+    /// those of a shuffle that came out so by itself, and so the game can be played again like any other.
+    #[cold]
+    fn swap_in_the_shuffle(
+        &mut self,
+        pair: [usize; 2],
+        shuffled: &mut [Option<usize>],
+        swaps: &mut [[usize; 2]],
+    ) {
+        let mut cards = shuffled.to_vec();
+        for &[last, other] in swaps.iter().rev() {
+            cards.swap(last - 1, other - 1);
+        }
+        let place_in =
+            |cards: &[Option<usize>], card| cards.iter().position(|&it| it == card).unwrap_or_default();
+        let [first, second] = pair.map(|card| place_in(shuffled, Some(card)));
+        shuffled.swap(first, second);
+        let steps = &mut self.state.record[self.steps - swaps.len()..];
+        for ([last, other], step) in swaps.iter_mut().zip(steps) {
+            let place = place_in(&cards, shuffled[*last - 1]);
+            cards.swap(*last - 1, place);
+            (*other, *step) = (place + 1, place as u32);
+        }
     }
 
     pub(super) fn draw(&mut self, stack: &Stack) -> CallResult {

@@ -25,6 +25,8 @@ pub struct State {
     /// Roughly the steps of Lua that the game took, with its dice and choices, once it is over.
     pub steps: u64,
     pub own_facts: OwnFacts,
+    /// Two cards that an experiment wants to change places in the first shuffle of their pile, until they have.
+    pub swap: Option<[usize; 2]>,
     /// The error that ended the game. A fact can fail while a strategy holds the state, hence the cell.
     pub error: RefCell<Option<Error>>,
 }
@@ -40,6 +42,7 @@ impl State {
             is_waiting: false,
             steps: 0,
             own_facts: OwnFacts::default(),
+            swap: None,
             error: RefCell::default(),
         }
     }
@@ -49,6 +52,7 @@ impl State {
         self.position.reset(setup, &self.opening);
         self.record.clone_from(&setup.rules.record);
         self.is_waiting = false;
+        self.swap = None;
         self.own_facts = OwnFacts::default();
         *self.error.get_mut() = None;
     }

@@ -4,6 +4,7 @@
 pub mod event;
 pub mod feature_layout;
 pub mod history;
+mod options;
 pub mod position;
 pub mod question;
 pub mod setup;

@@ -80,13 +80,38 @@ pub struct CardCopy {
     pub pile: Option<usize>,
     /// The pile that it started the game in. `None` for a card that the script has created.
     pub first_pile: Option<usize>,
-    /// The seats that have had the card in one of their piles, other than its first pile.
-    pub was_gained: Seats,
+    pub origin: Origin,
     /// The seats that have picked the card in any choice.
     pub was_chosen: Seats,
     /// The seats that know which player has the card. See `holdings`.
     is_accounted: Seats,
     memory: BySeat<Memory>,
+}
+
+/// Whether a card has been shuffled in the pile that it started in, and how it first left that pile.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Origin {
+    #[default]
+    Unshuffled,
+    Shuffled,
+    LeftUnshuffled,
+    /// After a shuffle, the card went straight to a pile of this seat, and nobody had chosen it.
+    DrawnBy(Seat),
+    /// After a shuffle, the card left in any other way.
+    LeftShuffled,
+}
+
+impl CardCopy {
+    /// Notes that the card lies outside the pile that it started in. `holder` is the seat that has it.
+    #[inline]
+    fn note_departure(&mut self, holder: Option<Seat>) {
+        self.origin = match (self.origin, holder) {
+            (Origin::Unshuffled, _) => Origin::LeftUnshuffled,
+            (Origin::Shuffled, Some(seat)) if self.was_chosen == Seats::NONE => Origin::DrawnBy(seat),
+            (Origin::Shuffled, _) => Origin::LeftShuffled,
+            (origin, _) => origin,
+        };
+    }
 }
 
 impl Position {
@@ -239,6 +264,9 @@ impl Position {
                 }
             }
         }
+        for card in self.cards.iter_mut().filter(|card| card.pile.is_none()) {
+            card.note_departure(None);
+        }
     }
 
     /// A card that lies in two places, with both its piles. They are the same pile if it holds the card
@@ -263,9 +291,10 @@ impl Position {
     fn put(&mut self, card: usize, pile: Option<usize>) {
         let first_pile = self.cards[card].first_pile;
         self.cards[card].pile = pile;
-        if let Some(holder) = self.holder_of(pile).filter(|_| pile != first_pile) {
-            self.cards[card].was_gained.set(holder, true);
-            self.so_far.has_changed_hands |= self.holder_of(first_pile) != Some(holder);
+        if pile != first_pile {
+            let holder = self.holder_of(pile);
+            self.cards[card].note_departure(holder);
+            self.so_far.has_changed_hands |= holder.is_some() && self.holder_of(first_pile) != holder;
         }
     }
 }

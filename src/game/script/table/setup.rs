@@ -21,7 +21,7 @@ pub struct Setup {
     pub rules: Rules,
     /// The side in seat A, and then its field.
     pub sides: Vec<Side>,
-    /// The cards that each side may be dealt or may gain, with their copies.
+    /// The cards that each side may be dealt, with their copies.
     pools: Vec<IndexMap<u16, u32>>,
     pub layout: FeatureLayout,
     /// Each player's pile `deck`, as seat A's, if players have one.
@@ -47,12 +47,9 @@ impl Setup {
         let sides = if rules.table.is_cooperative { &sides[..1] } else { sides };
         let cards = sides[0].cards.clone();
         let declared = &script.declared;
-        let pools = sides.iter().map(|side| {
-            let counts_gained_cards = rules.counts_gained_cards && !side.is_built;
-            let gained =
-                cards.in_play().filter(|_| counts_gained_cards).map(|card| (card, cards[card].copies));
-            if rules.deals_from(&side.deck) { side.copies() } else { gained.collect() }
-        });
+        let pools = sides
+            .iter()
+            .map(|side| if rules.deals_from(&side.deck) { side.copies() } else { IndexMap::new() });
         let shared_pile = |start| match start {
             StartingPile::Middle(pile) => Some(pile),
             StartingPile::Deck => declared.piles.find(None, DECK),
@@ -78,7 +75,7 @@ impl Setup {
         if seat == Seat::A { Some(0) } else { (self.sides.len() <= 2).then(|| self.sides.len() - 1) }
     }
 
-    /// The cards that the seat may be dealt or may gain, with their copies. A seat has none if its side varies.
+    /// The cards that the seat may be dealt, with their copies. A seat has none if its side varies.
     pub fn pool(&self, seat: Seat) -> Option<&IndexMap<u16, u32>> {
         self.fixed_side(seat).map(|side| &self.pools[side])
     }
@@ -173,15 +170,12 @@ impl Setup {
         printed.get(field).copied().unwrap_or_else(|| position.marks_for(seat, card)[field - printed.len()])
     }
 
-    /// Visits each copy that the seat was dealt or has gained, with its place in the pool and whether the
+    /// Visits each copy that the seat was dealt, with its place in the pool and whether the
     /// seat ever chose it.
     pub fn for_each_copy(&self, position: &Position, seat: Seat, visit: &mut dyn FnMut(usize, bool)) {
         let Some(side) = self.fixed_side(seat).filter(|&side| !self.pools[side].is_empty()) else { return };
-        let deck = self.deck_of(seat).filter(|_| self.deals_to(side));
-        for card in position.cards.iter().filter(|card| match deck {
-            Some(_) => card.first_pile == deck,
-            None => card.was_gained.contains(seat),
-        }) {
+        let deck = self.deck_of(seat);
+        for card in position.cards.iter().filter(|card| card.first_pile == deck) {
             if let Some(place) = self.pools[side].get_index_of(&card.printed) {
                 visit(place, card.was_chosen.contains(seat));
             }

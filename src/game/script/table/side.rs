@@ -21,8 +21,6 @@ pub struct Side {
     pub placed: Vec<u16>,
     /// The starting value of each of a player's numbers.
     pub numbers: Vec<i32>,
-    /// Whether `meta` chose the deck. Such a side's results are not counted card by card.
-    pub is_built: bool,
 }
 
 impl Side {
@@ -36,7 +34,6 @@ impl Side {
             deck: cards.copies(|start| has_a_deck && start == StartingPile::Deck).collect(),
             placed: cards.copies(|start| matches!(start, StartingPile::Player(_))).collect(),
             numbers: script.declared.player_numbers().iter().map(|number| number.start).collect(),
-            is_built: false,
         }
     }
 

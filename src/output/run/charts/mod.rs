@@ -11,6 +11,7 @@ mod sweep;
 use maud::Markup;
 
 use super::seats;
+use crate::output::choices;
 use crate::results::Results;
 
 pub(super) fn all(results: &Results) -> Vec<Option<Markup>> {
@@ -21,6 +22,7 @@ pub(super) fn all(results: &Results) -> Vec<Option<Markup>> {
         lengths::lengths,
         sweep::sweep,
         scores::lifts,
+        choices::chart,
         counts::events,
         counts::lines,
     ];

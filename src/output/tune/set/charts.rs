@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::{SHEET, edits, table};
+use super::{SHEET, counts, edits, table};
 use crate::output::answer::chart::{Dot, Unit, dot_plot, series_of};
 use crate::output::answer::section;
 use crate::output::meta;
@@ -35,7 +35,10 @@ pub fn before_and_after(tuned: &TunedSet) -> Option<Markup> {
         let dot = Dot::new(&after.name, &edits, after.imbalance.edge);
         Dot {
             before: tuned.before.matching_standing(after).map(|it| it.imbalance.edge),
-            ..dot.with_verdict(series_of(after.imbalance.verdict), after.imbalance.verdict.name())
+            ..dot.with_verdict(
+                series_of(after.imbalance.verdict),
+                counts::word_for(&tuned.after, after.imbalance.verdict),
+            )
         }
     };
     let groups = tuned.after.standings.chunk_by(|a, b| a.group == b.group);

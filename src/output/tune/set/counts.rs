@@ -44,7 +44,11 @@ impl VerdictCounts {
 
 /// What a balanced card is called.
 pub fn word_for_balanced(survey: &Survey) -> &'static str {
-    if survey.metagame.is_some() { "playable" } else { "balanced" }
+    word_for(survey, Verdict::Balanced)
+}
+
+pub fn word_for(survey: &Survey, verdict: Verdict) -> &'static str {
+    if survey.is_of_picks() { verdict.name_for_a_pick() } else { verdict.name() }
 }
 
 /// The counts, such as `19 balanced, 2 too close to call, 3 unbalanced`.

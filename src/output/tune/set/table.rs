@@ -3,7 +3,7 @@
 
 use indexmap::IndexSet;
 
-use super::{SHEET, edits, farthest_imbalance, noun};
+use super::{SHEET, counts, edits, farthest_imbalance, noun};
 use crate::output::answer::TextTable;
 use crate::output::format::{plus_minus, points, shorten_distinctly};
 use crate::stats::{SortByFloat, Verdict};
@@ -17,9 +17,9 @@ const EDITS_WIDTH: usize = 40;
 
 /// The name of the figure that cards are judged by, and what it means.
 pub fn measure(tuned: &TunedSet) -> (&'static str, &'static str) {
-    match (&tuned.after.metagame, tuned.row_noun) {
-        (Some(_), _) => ("pick value", "the points of win rate gained (+) or lost (-) by picking the card"),
-        (None, "side") => ("vs. baseline", "a side's win rate minus the baseline, in points"),
+    match (tuned.after.is_of_picks(), tuned.row_noun) {
+        (true, _) => ("pick value", "the points of win rate gained (+) or lost (-) by picking the card"),
+        (false, "side") => ("vs. baseline", "a side's win rate minus the baseline, in points"),
         _ if tuned.after.is_of_an_expansion => {
             ("vs. median", "the points of win rate that a card adds beyond the middle old card")
         }
@@ -88,11 +88,7 @@ fn without_edits(tuned: &TunedSet, cards: &[(&str, Vec<String>)]) -> TextTable {
     let short_names = shorten_distinctly(cards.iter().map(|(name, _)| *name), NAME_WIDTH);
     for (name, _) in cards {
         let (edge, verdict) = figure(&tuned.after, name);
-        let words = match (verdict, tuned.after.metagame.is_some()) {
-            (Verdict::Overpowered, true) => "must-pick",
-            (Verdict::Underpowered, true) => "never-picked",
-            _ => verdict.name(),
-        };
+        let words = counts::word_for(&tuned.after, verdict);
         table.push_with_verdict(vec![short_names[name].clone(), edge, words.to_owned()], 2, verdict);
     }
     table

@@ -35,6 +35,8 @@ enum Reference {
     Median,
     /// The line between the cards that players take and the cards that they leave.
     PickLine,
+    /// Nothing: an edit to one card is taken to move no other.
+    None,
 }
 
 impl ModelSettings {
@@ -46,6 +48,9 @@ impl ModelSettings {
         large_shift: 0.0,
         uneven_pools: 0.0,
     };
+
+    /// For cards that are rated by experiment.
+    pub const EACH_BY_ITSELF: Self = Self { reference: Reference::None, ..Self::AGAINST_THE_MEDIAN };
 
     /// For cards that players choose among. Such games have more noise. The best build with a never-picked
     /// card hardly uses that card, so a step shows less than it does. And uneven pools hide the cards'
@@ -137,7 +142,7 @@ impl<'a> EditModel<'a> {
                 survey.standings[..position].iter().filter(|other| other.card == standing.card).count();
             // What one card gains, the others of its group lose between them.
             let size = groups[&*standing.group].len().max(2) as f64;
-            let moves_alone = survey.is_of_an_expansion || settings.reference == Reference::PickLine;
+            let moves_alone = survey.is_of_an_expansion || settings.reference != Reference::Median;
             Response {
                 index: earlier,
                 slope: standing.edge_sensitivity * if moves_alone { 1.0 } else { size / (size - 1.0) },
@@ -222,7 +227,7 @@ impl<'a> EditModel<'a> {
     /// Players who build take whichever cards of a group are now the best.
     fn pool_shift(&self, moved: &dyn Fn(usize) -> f64) -> f64 {
         let standings = &self.survey.standings;
-        if self.settings.reference == Reference::Median {
+        if self.settings.reference != Reference::PickLine {
             return standings
                 .iter()
                 .enumerate()
@@ -248,7 +253,7 @@ impl<'a> EditModel<'a> {
     pub fn would_part_the_pools(&self, card: usize, margin: f64) -> bool {
         let Some((_, pools)) = &self.survey.pool_balance else { return false };
         let shift = |standing: &CardStanding| match self.settings.reference {
-            Reference::Median => {
+            Reference::Median | Reference::None => {
                 -standing.pool_sensitivity * standing.imbalance.edge.value / standing.edge_sensitivity
             }
             // A card that players leave out adds nothing to its pool until it is better than one that they
@@ -270,7 +275,8 @@ impl<'a> EditModel<'a> {
     pub fn may_help_others(&self, card: usize) -> bool {
         let holds_it = |group: &Vec<usize>| group.iter().any(|&it| self.survey.standings[it].card == card);
         self.survey.pool_balance.as_ref().is_some_and(|(_, pools)| self.penalty(pools.to_fix) > 0.0)
-            || self.groups.iter().filter(|group| group.len() <= SMALL_GROUP).any(holds_it)
+            || self.settings.reference != Reference::None
+                && self.groups.iter().filter(|group| group.len() <= SMALL_GROUP).any(holds_it)
     }
 
     /// Whether a card's edge is no ground for an edit: the priority lists dispute it, or the card was played
@@ -329,9 +335,10 @@ impl<'a> EditModel<'a> {
     /// moves.
     fn edges_in(&self, group: &[usize], moved: &impl Fn(usize) -> f64) -> impl Iterator<Item = (usize, f64)> {
         let edges = group.iter().map(|&standing| self.edge(standing, moved(standing)));
+        let is_fixed = self.survey.is_of_an_expansion || self.settings.reference == Reference::None;
         let [above, below] = self
             .edges_at_pick_line(group, edges.clone())
-            .unwrap_or_else(|| [if self.survey.is_of_an_expansion { 0.0 } else { median(edges.clone()) }; 2]);
+            .unwrap_or_else(|| [if is_fixed { 0.0 } else { median(edges.clone()) }; 2]);
         let from_the_line =
             move |edge: f64| if edge - below >= above - edge { edge - below } else { edge - above };
         group.iter().copied().zip(edges.map(from_the_line))
@@ -469,6 +476,7 @@ mod tests {
             is_mirrored: false,
             dominant_first_player_score: None,
             is_of_an_expansion: false,
+            has_picked_cards: false,
             metagame: None,
             experts: None,
         }

@@ -90,6 +90,15 @@ impl Look {
 /// game refuses, or that stalls the games.
 pub type Shifts = Option<Vec<f64>>;
 
+/// What the games of one probe show at one standing.
+#[derive(Clone, Copy)]
+struct Reading {
+    /// The win rate with the card or, where the games are experiments, the card's worth.
+    score: f64,
+    /// The share of the games that had a winner.
+    decided: f64,
+}
+
 /// What probes have measured so far. An edit does about the same after other cards have changed, so a later
 /// round need not measure it again.
 #[derive(Default)]
@@ -97,7 +106,7 @@ pub struct Measurements {
     /// The closest look at each edit, by the probe and the version that the card had before it.
     edits: HashMap<(Probe, CardVersion), (Look, Shifts)>,
     /// The results of each unedited card in the games of the current round.
-    unedited: HashMap<(usize, Look), Option<Vec<ResultCounts>>>,
+    unedited: HashMap<(usize, Look), Option<Vec<Reading>>>,
     /// The survey of the sheet in which the first of `edits` were measured.
     survey: Survey,
 }
@@ -149,9 +158,9 @@ impl Prober<'_> {
         }
         let mut played = played.into_iter();
         known.unedited.extend(unedited.iter().map(|(card, _)| (*card, look)).zip(&mut played));
-        let shift = |(before, after): (&ResultCounts, ResultCounts)| {
-            let stalls = after.decided() < self.cards.scenario.spec.judging.decided;
-            (!stalls).then(|| after.sample().smoothed() - before.sample().smoothed())
+        let shift = |(before, after): (&Reading, Reading)| {
+            let stalls = after.decided < self.cards.scenario.spec.judging.decided;
+            (!stalls).then_some(after.score - before.score)
         };
         for (probe, after) in edits.iter().zip(played) {
             let both = known.unedited[&(probe.0, look)].as_ref().zip(after);
@@ -161,14 +170,14 @@ impl Prober<'_> {
         Ok(probes.iter().map(|probe| known.edits[&key(probe)].1.clone()).collect())
     }
 
-    /// For each probe, the games that count at each of its card's standings.
+    /// For each probe, a reading at each of its card's standings.
     fn play(
         &self,
         stage: &str,
         probes: &[Probe],
         games: u64,
         runner: &mut Runner,
-    ) -> Result<Vec<Option<Vec<ResultCounts>>>, Stop> {
+    ) -> Result<Vec<Option<Vec<Reading>>>, Stop> {
         let plans: Vec<_> = probes.iter().map(|(card, version)| self.plans(*card, version)).collect();
         let mut work = Vec::new();
         for plan in plans.iter().flatten().flatten() {
@@ -181,24 +190,22 @@ impl Prober<'_> {
                 ));
             }
         }
-        // A card that may be gained in play can't be forced into the deal, so only some of the games have it.
-        let may_be_gained = self.cards.scenario.game.conventions.cards_can_be_gained_in_play;
-        let tallies =
-            if may_be_gained { runner.play(stage, work, None) } else { runner.play_for_scores(stage, work) };
-        let mut tallies = tallies?.into_iter();
-        let mut games_of = |plan: &ProbeGames, name: &str| {
-            let each = plan.iter().zip(&mut tallies).map(|((ready, side, _), tally)| match ready.dealing {
-                DealMode::Holding(..) if may_be_gained => {
-                    tally.sides[*side].cards.get(name).map(|card| card.dealt).unwrap_or_default()
+        let mut tallies = runner.play_for_scores(stage, work)?.into_iter();
+        let mut reading_of = |plan: &ProbeGames| {
+            let (mut results, mut worth) = (ResultCounts::default(), None);
+            for ((ready, side, _), tally) in plan.iter().zip(&mut tallies) {
+                results = results + ResultCounts::of(&tally, *side);
+                if let (DealMode::Experiments(Some(card)), Some(experiments)) =
+                    (&ready.dealing, &tally.experiments)
+                {
+                    let counts = experiments.cards[*card];
+                    let differences = if counts.offered() > 0 { counts.worth } else { counts.drawn };
+                    worth = Some(differences.mean(0.0).map_or(0.0, |mean| mean.value));
                 }
-                _ => ResultCounts::of(&tally, *side),
-            });
-            each.fold(ResultCounts::default(), |sum, games| sum + games)
+            }
+            Reading { score: worth.unwrap_or(results.sample().smoothed()), decided: results.decided() }
         };
-        let of_a_probe = |(plans, (card, _)): (&Option<Vec<ProbeGames>>, &Probe)| {
-            Some(plans.as_ref()?.iter().map(|plan| games_of(plan, &self.cards.all[*card].name)).collect())
-        };
-        Ok(plans.iter().zip(probes).map(of_a_probe).collect())
+        Ok(plans.iter().map(|plans| Some(plans.as_ref()?.iter().map(&mut reading_of).collect())).collect())
     }
 
     /// The games to play for each of a card's standings. Returns `None` if the game refuses this version of

@@ -27,6 +27,8 @@ pub struct Survey {
     /// Whether only an expansion's cards have standings. The old cards then set the baseline, which no edit
     /// moves.
     pub is_of_an_expansion: bool,
+    /// Whether players pick some of the cards during the game.
+    pub has_picked_cards: bool,
     /// What players would build. `None` unless they build their own sides.
     pub metagame: Option<Metagame>,
     /// The lineup whose learned players judged, if any did. They can play an edited sheet without training
@@ -109,6 +111,11 @@ impl Imbalance {
 }
 
 impl Survey {
+    /// Whether players choose their cards, before the game or during it.
+    pub fn is_of_picks(&self) -> bool {
+        self.has_picked_cards || self.metagame.is_some()
+    }
+
     /// Whether learned players judged the builds, and so can check edits.
     pub fn has_experts(&self) -> bool {
         self.experts.is_some() && self.metagame.is_some()

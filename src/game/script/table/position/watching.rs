@@ -1,8 +1,8 @@
 //! Updates each seat's memory as the game goes on: at dice, questions and shuffles, and as cards move.
 //! `knowledge` has the rule that all of this keeps to.
 
-use super::Position;
 use super::knowledge::Memory;
+use super::{Origin, Position};
 use crate::game::script::table::history::MovedCard;
 use crate::game::{Seat, Seats};
 
@@ -214,6 +214,11 @@ impl Position {
         if let Some(pile) = pile {
             self.piles[pile].clear();
             self.piles[pile].extend(cards.clone());
+            for card in cards.clone() {
+                if self.cards[card].origin == Origin::Unshuffled {
+                    self.cards[card].origin = Origin::Shuffled;
+                }
+            }
         }
         for seat in self.table.seats() {
             self.secrets[seat].handover = None;

@@ -7,6 +7,7 @@
 mod built;
 mod dealt;
 mod roster;
+mod tested;
 
 use super::cards::TunableCards;
 use super::forecast::Workload;
@@ -14,7 +15,7 @@ use super::model::ModelSettings;
 use super::probe::{ProbeGames, Prober};
 use super::survey::{CardLocation, Survey};
 use crate::error::Result;
-use crate::scenario::{BuildSpace, ReadyMatchup, Scenario};
+use crate::scenario::{BuildSpace, ExperimentSpec, RatingSpec, ReadyMatchup, Scenario};
 use crate::study::{Runner, Stop};
 
 /// Everything in the tuning of a sheet that depends on how its rows reach a game.
@@ -124,7 +125,12 @@ impl Schedule {
 pub fn choose<'a>(cards: &TunableCards, building: Option<&'a BuildSpace>) -> Result<Box<dyn Mode + 'a>> {
     Ok(match building {
         Some(building) => Box::new(built::Built { building }),
-        None if cards.game.deals() => Box::new(dealt::Dealt::new(cards.scenario)),
+        None if cards.game.deals() => match RatingSpec::for_scenario(cards.scenario).experiments {
+            Some(spec) => Box::new(tested::Tested {
+                spec: ExperimentSpec { staples: cards.scenario.staples()?, ..spec },
+            }),
+            None => Box::new(dealt::Dealt::new(cards.scenario)),
+        },
         None => Box::new(roster::Roster::new(cards)?),
     })
 }
