@@ -21,9 +21,9 @@ const LAMBDA: f32 = 0.6;
 /// The learning rate falls linearly between these.
 const LEARNING_RATE: [f32; 2] = [0.01, 0.0002];
 /// The bonus for entropy over a whole game, in units of the score. It falls geometrically, to this times e to the
-/// power of the second constant, or about a thirtieth.
+/// power of the second constant, or about a fiftieth.
 const FIRST_ENTROPY_BONUS: f32 = 0.5;
-const ENTROPY_BONUS_FALL: f32 = -3.5;
+const ENTROPY_BONUS_FALL: f32 = -3.9;
 /// The strength of the pull toward the magnet, over a whole game.
 const MAGNET_PULL: f32 = 0.2;
 /// The strength of a barrier that keeps every option's probability off 0, as a multiple of the bonus for entropy.

@@ -43,6 +43,8 @@ pub struct Training<'a, G: Game> {
     games_played: u64,
     /// The games so far as they would count under a cap.
     work: u64,
+    /// The work so far that is too little to count as another game.
+    uncounted_work: u64,
     /// The progress at which the averages were last brought up to date.
     averaged_at: f32,
     /// The means of the actor and of the critic over the last stretch, and how many times they have been added to.
@@ -51,7 +53,7 @@ pub struct Training<'a, G: Game> {
 
 impl<'a, G: Game> Training<'a, G> {
     pub fn new(table: TrainingTable<'a, G>, student: Student) -> Self {
-        Self { table, student, games_played: 0, work: 0, averaged_at: 0.0, means: Default::default() }
+        Self { table, student, games_played: 0, work: 0, uncounted_work: 0, averaged_at: 0.0, means: Default::default() }
     }
 
     /// Trains on `games` games, or with `is_a_cap` until the player stops improving. `keep_going` is called `games` times
@@ -130,7 +132,9 @@ impl<'a, G: Game> Training<'a, G> {
     /// Plays and learns from one game. `progress` runs from 0 to 1 over the whole training.
     fn train_on_a_game(&mut self, progress: f32) -> Result<()> {
         let work = self.table.teach(&mut self.student, progress)?;
-        self.work += work.div_ceil(WORK_PER_GAME).max(1);
+        self.uncounted_work += work.max(WORK_PER_GAME / 2);
+        self.work += self.uncounted_work / WORK_PER_GAME;
+        self.uncounted_work %= WORK_PER_GAME;
         self.games_played += 1;
         let (network, since) = (&self.student.network, progress - self.averaged_at);
         if since * AVERAGING_STEPS >= 1.0 {
