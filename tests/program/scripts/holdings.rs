@@ -18,6 +18,7 @@ fn assert_fact(moves: &str, fact: &str, value: i32) {
     {{ name = "Penny", coin = 1, copies = 3 }}, {{ name = "Old Hag", coin = 5, copies = 4, pile = "middle.supply" }},
     {{ name = "Right", coin = 9, copies = 0 }},
   }},
+  marks = {{ face_down = 0, wounds = 0 }},
   decisions = {{ tell = {{ "right", "wrong" }}, pick = {{}} }},
   events = {{ "wrong" }},
   play = function(players, middle)
@@ -68,6 +69,30 @@ fn a_created_card_is_known_at_the_set_up_and_later_only_where_it_is_seen() {
     assert_fact("shuffle(me.deck) create('Right', foe.deck) shuffle(foe.deck)", "next.all.coin.total", 9);
     assert_fact("turn() create('Right', foe.deck)", "next.all.coin.total", 0);
     assert_fact("turn() create('Right', foe.discard) reshuffle(foe)", "next.all.coin.total", 9);
+}
+
+#[test]
+fn a_card_that_is_laid_face_down_stays_unknown_however_it_gets_there() {
+    for laying in [
+        "card.face_down = 1 table.insert(foe.discard, table.remove(foe.deck, 1))",
+        "table.insert(foe.discard, table.remove(foe.deck, 1)) card.face_down = 1",
+        "move(card, foe.deck, foe.discard) card.face_down = 1",
+    ] {
+        assert_fact(&format!("local card = foe.deck[1] {laying}"), "next.all.count", 0);
+    }
+}
+
+#[test]
+fn a_player_remembers_the_marks_that_a_card_had_as_it_left_or_was_shown() {
+    assert_fact(
+        "buy(foe) foe.discard[1].wounds = 3 draw(foe.discard, foe.hand)",
+        "next.hand.wounds.total",
+        3,
+    );
+    assert_fact("foe.deck[1].wounds = 2 show(me, foe.deck[1])", "next.deck.wounds.total", 2);
+    let stand_in =
+        "buy(me) setmetatable({}, { __newindex = me.discard[1] }).wounds = me.discard[1].wounds + 4";
+    assert_fact(stand_in, "my.discard.wounds.total", 4);
 }
 
 #[test]

@@ -55,6 +55,7 @@ enum Topic {
     Field,
     Extreme,
     Beaten,
+    AgainstFact,
 }
 
 impl Topic {
@@ -499,7 +500,7 @@ impl<'a> ObservationEncoder<'a> {
             }
         }
         for (fact, &value) in facts.iter().enumerate() {
-            self.difference(Topic::Fact.of(key).and(fact), own, value);
+            self.difference(Topic::AgainstFact.of(key).and(fact), own, value);
         }
         if let Some(about) = self.state.question.about {
             for &(field, _) in &self.setup.layout.amounts {

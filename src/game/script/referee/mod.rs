@@ -116,7 +116,8 @@ impl Referee<'_> {
             Ok(ending::outcome(tables, setup.rules.table, &returned)?)
         });
         state.steps =
-            tables.sandbox.meter.steps_in_all() + STEPS_PER_RECORD_ENTRY * (1 + state.record.len() as u64);
+            tables.sandbox.meter.reported_steps() + STEPS_PER_RECORD_ENTRY * (1 + state.record.len() as u64);
+        state.hooked_steps = tables.sandbox.meter.hooked_steps();
         played
     }
 
@@ -204,6 +205,7 @@ impl Referee<'_> {
         self.settle_arrivals(stack)?;
         self.read_numbers_for_observer(stack);
         self.read_piles(stack)?;
+        self.tables.read_marks_early(card, &mut self.state.position);
         self.state.position.show(seat, card);
         self.announce(Event::Shown { seat, card });
         Ok(())

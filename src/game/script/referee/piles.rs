@@ -206,6 +206,7 @@ impl Referee<'_> {
                 self.tables.sandbox.pieces.has_edited_piles.set(true);
             }
             self.read_numbers_for_observer(stack);
+            self.tables.read_marks_early(card, &mut self.state.position);
             let arrival = self.state.position.move_card(card, to.pile, is_a_draw);
             self.arrive(stack, arrival)?;
         }

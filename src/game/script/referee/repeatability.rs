@@ -46,7 +46,7 @@ thread_local!(static SAMPLER: RefCell<Sampler> = RefCell::default());
 
 /// Plays a finished game again, if it falls in the sample.
 pub fn check(setup: &Setup, played: &State, outcome: Outcome) -> Result<()> {
-    let cost = played.steps as i64;
+    let cost = cost_of(played);
     SAMPLER.with_borrow_mut(|sampler| {
         if sampler.script != setup.script.fingerprint {
             *sampler = Sampler { script: setup.script.fingerprint, budget: STATE_COST, fresh: None };
@@ -70,6 +70,10 @@ pub fn check(setup: &Setup, played: &State, outcome: Outcome) -> Result<()> {
         }
         Ok(())
     })
+}
+
+fn cost_of(played: &State) -> i64 {
+    played.steps.max(played.hooked_steps) as i64
 }
 
 /// A new Lua state, in which the cards will lie at irregular addresses. Otherwise the allocator would space them
@@ -104,7 +108,7 @@ fn check_random_games(setup: &Setup) -> Result<()> {
             let mut state = State::new(setup, setup.opening(Seat::A, &mut host.0));
             match Referee::play(&tables, setup, &mut state, &mut host) {
                 Ok(outcome) | Err(Interruption::Halt(Halt::Over(outcome))) => {
-                    work += state.steps as i64;
+                    work += cost_of(&state);
                     play_again(&previous, setup, &state, outcome)?;
                 }
                 // An error that only random play meets is no fault of this run.

@@ -22,8 +22,10 @@ pub struct State {
     pub digest: u64,
     /// Whether the game stopped for an answer, so that it must be played again from its start to go on.
     pub is_waiting: bool,
-    /// Roughly the steps of Lua that the game took, with its dice and choices, once it is over.
+    /// Roughly the steps of Lua that the game took, with its dice and choices, once it is over. This is the same in every run.
     pub steps: u64,
+    /// The steps that Lua's hook counted. These may differ a little from run to run.
+    pub hooked_steps: u64,
     pub own_facts: OwnFacts,
     /// Two cards that an experiment wants to change places in the first shuffle of their pile, until they have.
     pub swap: Option<[usize; 2]>,
@@ -41,6 +43,7 @@ impl State {
             digest: 0,
             is_waiting: false,
             steps: 0,
+            hooked_steps: 0,
             own_facts: OwnFacts::default(),
             swap: None,
             error: RefCell::default(),

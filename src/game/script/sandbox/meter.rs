@@ -84,15 +84,17 @@ pub enum Hook {
 pub struct Meter {
     source: Arc<Source>,
     hook: Cell<Hook>,
-    /// The rounds of this turn that the script has reported.
+    /// The rounds of this turn that have been reported or announced.
     rounds: Cell<u64>,
     /// The steps of Lua that the hook has counted in this turn.
     steps: Cell<u64>,
     steps_at_last_report: Cell<u64>,
     /// What [`Self::count_actions`] has counted in this turn.
     actions: Cell<u64>,
-    /// Roughly the steps of the game's earlier turns.
+    /// The steps that the hook counted in the game's earlier turns.
     earlier_steps: Cell<u64>,
+    /// The rounds that the script has reported in the whole game.
+    rounds_in_all: Cell<u64>,
     pub clock: TurnClock,
     /// Why the script is being interrupted. Once this is set, no `pcall` catches anything.
     pub(super) stop: RefCell<Option<Interruption>>,
@@ -110,6 +112,7 @@ impl Meter {
             steps_at_last_report: Cell::default(),
             actions: Cell::default(),
             earlier_steps: Cell::default(),
+            rounds_in_all: Cell::default(),
             clock: TurnClock::new(),
             stop: RefCell::default(),
             line: Cell::default(),
@@ -120,6 +123,7 @@ impl Meter {
     pub fn reset(&self, lua: &Lua) {
         self.begin_turn(lua);
         self.earlier_steps.set(0);
+        self.rounds_in_all.set(0);
     }
 
     /// Puts an error of Lua's in our words.
@@ -128,7 +132,7 @@ impl Meter {
     }
 
     pub fn begin_turn(&self, lua: &Lua) {
-        self.earlier_steps.set(self.steps_in_all());
+        self.earlier_steps.set(self.hooked_steps());
         self.rounds.set(0);
         self.steps.set(0);
         self.steps_at_last_report.set(0);
@@ -140,10 +144,14 @@ impl Meter {
         }
     }
 
-    /// Roughly the steps of Lua since [`Self::reset`].
-    pub fn steps_in_all(&self) -> u64 {
-        let unhooked_rounds = self.rounds.get().min(ROUNDS_BEFORE_HOOK);
-        self.earlier_steps.get() + STEPS_PER_ROUND * unhooked_rounds + self.steps.get()
+    /// Roughly the steps of Lua since [`Self::reset`], judged by the script's own rounds.
+    pub fn reported_steps(&self) -> u64 {
+        STEPS_PER_ROUND * self.rounds_in_all.get()
+    }
+
+    /// The steps that the hook has counted since [`Self::reset`].
+    pub fn hooked_steps(&self) -> u64 {
+        self.earlier_steps.get() + self.steps.get()
     }
 
     /// Counts choices, dice, and cards that are moved, shuffled or shown, toward the turn's limit.
@@ -156,8 +164,9 @@ impl Meter {
         Ok(())
     }
 
-    /// Counts rounds that the script has run, which is [`Self::expect_rounds`] after the fact.
+    /// Counts rounds that the script has run, and takes the steps that it spent on counting them off the turn's steps.
     pub fn count_rounds(self: &Rc<Self>, lua: &Lua, count: u64) -> Result<(), Interruption> {
+        self.rounds_in_all.update(|rounds| rounds + count);
         if self.hook.get() == Hook::ThisTurn {
             // The steps that count the rounds are not the script's own. But each round has at least one that is.
             let (before, now) = (self.steps_at_last_report.get(), self.steps.get());

@@ -133,6 +133,7 @@ impl Lowering {
                 let mut names = function.name().names().iter().chain(method);
                 let first = self.name(names.next()?);
                 let target = names.fold(first, |owner, name| self.member(owner, name));
+                self.tree.function_names.push(target);
                 let value = self.function(function.function_token(), function.body(), method.is_some())?;
                 self.assign(vec![target], vec![value]);
             }

@@ -36,7 +36,7 @@ impl Syntax {
         format!("local _ENV = ...; {}", edited(script, edits.unwrap_or_default()))
     }
 
-    /// The script as a function of [`PARAMETERS`], or `None` if it could not be parsed or uses one of our names.
+    /// The script as a function of [`PARAMETERS`], or `None` if it could not be parsed or its writes can't all be found.
     /// `provided` are globals of the sandbox, which the script then keeps in local variables. A write under one of the
     /// `watched` keys is reported, and so is one whose key is worked out.
     pub fn reporting_text<'a>(
@@ -45,8 +45,11 @@ impl Syntax {
         provided: impl Iterator<Item = &'a str>,
         watched: &[&str],
     ) -> Option<String> {
-        let tree =
-            self.tree.as_ref().filter(|_| !self.names.iter().any(|name| name.starts_with("evenhand_")))?;
+        // Through these two, a plain assignment could reach a card.
+        let hides_writes =
+            ["__newindex", "_ENV"].iter().any(|&name| self.names.contains(name) || self.texts.contains(name));
+        let uses_our_names = self.names.iter().any(|name| name.starts_with("evenhand_"));
+        let tree = self.tree.as_ref().filter(|_| !hides_writes && !uses_our_names)?;
         let by_position = tree.loops_by_position(script);
         let mut edits = Vec::new();
         // Without metamethods, a function that calls nothing can't be part of an endless recursion.
@@ -80,7 +83,8 @@ impl Syntax {
 impl Tree {
     /// Wraps the table in each assignment that must be reported, such as `cards[i] = card` or `card.damage = 0`.
     fn reported_writes(&self, watched: &[&str]) -> impl Iterator<Item = Edit> {
-        let tables = self.targets().filter_map(|target| match *self.kind(target) {
+        let targets = self.targets().filter(|target| !self.function_names.contains(target));
+        let tables = targets.filter_map(|target| match *self.kind(target) {
             Kind::Index { owner, key } if self.text(key).is_none_or(|key| watched.contains(&key)) => {
                 Some(owner)
             }

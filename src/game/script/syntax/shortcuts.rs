@@ -58,10 +58,19 @@ impl Tree {
             Kind::Index { owner, key } if self.is_past_the_end(key) => Some(owner),
             _ => None,
         });
+        // The length of a list with gaps depends on the room in it.
+        let may_have_gaps = self.targets().filter_map(|target| match *self.kind(target) {
+            Kind::Index { owner, key } if !self.is_past_the_end(key) => self.own_table(owner),
+            _ => None,
+        });
+        let may_have_gaps: IndexSet<Id> = may_have_gaps.collect();
         let lists = inserts.iter().map(|(_, [list, _])| *list).chain(assigned);
         for constructor in lists.filter_map(|list| self.own_table(list)).collect::<IndexSet<Id>>() {
             let is_empty = matches!(self.kind(constructor), Kind::Table(entries) if entries.is_empty());
-            if is_empty && is_on_one_line(script, &self.span(constructor)) {
+            if is_empty
+                && !may_have_gaps.contains(&constructor)
+                && is_on_one_line(script, &self.span(constructor))
+            {
                 edits.push((self.span(constructor), ROOMY_LIST.to_owned()));
             }
         }

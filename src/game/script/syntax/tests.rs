@@ -6,7 +6,7 @@ use super::Code;
 use crate::error::Source;
 
 /// Bodies of `play`, each with something that the rewriting could get wrong.
-const BODIES: [&str; 14] = [
+const BODIES: [&str; 16] = [
     "local s = 0 for i, x in ipairs({ 5, 6, false, 8, nil, 9 }) do s = s + i i = 99 end return s",
     "local s = '' for _, _ in ipairs { 'a', 'b' } do s = s .. _ end return s",
     "local t, n = { 1 }, 0 for _, x in ipairs(t) do n = n + 1 if x < 99 then t[#t + 1] = x + 1 end end return n",
@@ -20,6 +20,8 @@ const BODIES: [&str; 14] = [
     "local table = { insert = function(t, x) t.got = x end } local t = {} table.insert(t, 3) return t.got",
     "local a = { power = {} } local b = a a.power[1], b.power = 5, 6 return a.power",
     "local n = 0 repeat local m = n + 1 n = m until m == 900 while n > 3 do n = n - 2 end return n",
+    "local u = {} u[4] = 1 local n = #u u[#u + 1] = 2 return n",
+    "Card = {} function Card.power() return 3 end return Card.power()",
     "return #cards + cards[2].rank",
 ];
 

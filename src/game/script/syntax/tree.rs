@@ -24,6 +24,8 @@ pub struct Tree {
     pub functions: Vec<Function>,
     /// The calls that are whole statements.
     pub calls: Vec<Id>,
+    /// The targets of the statements `function name(...)`.
+    pub function_names: Vec<Id>,
     pub for_in_loops: Vec<ForInLoop>,
     /// The bytes at which the body of each other loop begins, and each `goto`.
     pub rounds: Vec<usize>,

@@ -53,7 +53,15 @@ pub struct Training<'a, G: Game> {
 
 impl<'a, G: Game> Training<'a, G> {
     pub fn new(table: TrainingTable<'a, G>, student: Student) -> Self {
-        Self { table, student, games_played: 0, work: 0, uncounted_work: 0, averaged_at: 0.0, means: Default::default() }
+        Self {
+            table,
+            student,
+            games_played: 0,
+            work: 0,
+            uncounted_work: 0,
+            averaged_at: 0.0,
+            means: Default::default(),
+        }
     }
 
     /// Trains on `games` games, or with `is_a_cap` until the player stops improving. `keep_going` is called `games` times

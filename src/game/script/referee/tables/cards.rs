@@ -236,6 +236,17 @@ impl CardTables {
         (copy.marks[mark], Operand::Field(copy.values.into(), self.mark_keys.kept[mark]))
     }
 
+    /// The cards whose marks the script has set.
+    pub fn changed_cards(&self) -> Vec<usize> {
+        self.pools.borrow().changed.clone()
+    }
+
+    #[inline]
+    pub fn has_changed(&self, card: usize) -> bool {
+        let pools = self.pools.borrow();
+        pools.copies[pools.in_game[card]].is_changed
+    }
+
     /// Takes one of the cards whose marks the script has set.
     #[inline]
     pub fn take_a_changed_card(&self) -> Option<usize> {

@@ -53,6 +53,7 @@ impl Tables {
             }
         }
         if !changes.is_empty() {
+            self.read_cards_turned_down(position);
             position.rearrange(changes).map_err(|fault| self.secret_reordering(fault))?;
             // A card that seems to be in no pile may lie behind a gap in one.
             if position.cards.iter().any(|card| card.pile.is_none()) {
@@ -171,6 +172,29 @@ impl Tables {
             );
         }
         Ok(())
+    }
+
+    /// Takes in each card that has been turned face down, so that nobody sees it arrive where the script has put it.
+    fn read_cards_turned_down(&self, position: &mut Position) {
+        let Some(face_down) = self.declared.face_down else { return };
+        for card in self.cards.changed_cards() {
+            if let Some(value) = whole(self.cards.mark(card, face_down).0).filter(|&value| value != 0) {
+                position.set_mark(card, face_down, value);
+            }
+        }
+    }
+
+    /// Takes in the marks of a card that is about to move or be shown, so that the players remember those. A mark that is
+    /// invalid for the moment is left for later. So is `face_down`, which is meant for where the card is going.
+    #[inline]
+    pub fn read_marks_early(&self, card: usize, position: &mut Position) {
+        if !self.declared.marks.is_empty() && self.cards.has_changed(card) {
+            for mark in (0..self.declared.marks.len()).filter(|&mark| Some(mark) != self.declared.face_down) {
+                if let Some(value) = whole(self.cards.mark(card, mark).0) {
+                    position.set_mark(card, mark, value);
+                }
+            }
+        }
     }
 
     /// Remembers the table that the script has put in place of a pile.
