@@ -7,6 +7,7 @@ use super::Error;
 use crate::error;
 use crate::output::run::headline::Headline;
 use crate::output::run::notes::notes;
+use crate::output::{headline_without_verdicts, skill_warning};
 use crate::results::Results;
 use crate::stats::{Interval, MatchupOutcome, MatchupSide, Verdict};
 use crate::wording::{counted, suggestion};
@@ -114,8 +115,12 @@ impl Findings {
         });
         let notes_on_play = notes(results, None).into_iter().map(|note| note.text);
         Self {
-            answer: Headline::of_the_run(results).headline,
-            notes: results.run.notes.iter().cloned().chain(notes_on_play).collect(),
+            answer: headline_without_verdicts(spec).unwrap_or_else(|| Headline::of_the_run(results).headline),
+            notes: skill_warning(spec)
+                .into_iter()
+                .chain(results.run.notes.iter().cloned())
+                .chain(notes_on_play)
+                .collect(),
             standings: standings.collect(),
             seats: seats.collect(),
             matchups: matchups.collect(),

@@ -98,6 +98,7 @@ pub struct TrainingSpec {
     /// `None` stands for self-play.
     pub opponents: Cow<'static, [(Option<&'static str>, usize)]>,
     /// The default number of training games for each ensemble member: first of `expert`, then of `exploiter`.
+    /// For a game without a tuned learner, these are caps.
     pub default_training_games: [i64; 2],
 }
 

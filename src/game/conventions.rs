@@ -18,12 +18,11 @@ pub struct Conventions {
     pub manual_page: Option<&'static str>,
     /// Whether the user wrote the rules, so that a result rests on the user's file and not on our rulings.
     pub user_wrote_the_rules: bool,
-    /// Whether the hyperparameters of training were chosen for this very game. If not, general ones are used.
-    pub has_own_hyperparameters: bool,
-    /// Whether every learner's training, even an exploiter's, is limited by the work that its games take.
-    pub training_is_scaled_by_work: bool,
-    /// Whether `expert` is measured against the priority lists in each run, as nobody has tried it on these
-    /// rules.
+    /// Whether the game has a learner whose settings and number of games were tuned for it. If not, a general learner
+    /// trains until it stops improving.
+    pub has_a_tuned_learner: bool,
+    /// Whether `expert` is tested against an exploiter and the priority lists in each run, as nobody has tried it on
+    /// these rules.
     pub expert_must_prove_skill: bool,
     /// Whether a card can have an effect without ever being chosen, so that going unplayed is no finding.
     pub cards_can_act_unchosen: bool,
@@ -43,8 +42,7 @@ impl Conventions {
         words_are_ordinary_moves: false,
         manual_page: None,
         user_wrote_the_rules: false,
-        has_own_hyperparameters: true,
-        training_is_scaled_by_work: false,
+        has_a_tuned_learner: true,
         expert_must_prove_skill: false,
         cards_can_act_unchosen: false,
         counts_choices: false,
@@ -59,8 +57,7 @@ impl Conventions {
         words_are_ordinary_moves: true,
         manual_page: Some("scripts"),
         user_wrote_the_rules: true,
-        has_own_hyperparameters: false,
-        training_is_scaled_by_work: true,
+        has_a_tuned_learner: false,
         expert_must_prove_skill: true,
         cards_can_act_unchosen: true,
         counts_choices: true,

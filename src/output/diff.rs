@@ -74,6 +74,7 @@ fn answer<'a>(diff: &'a Diff) -> Answer<'a> {
         notes: vec![Note::new(assumptions(&new.spec))],
         ..conclusion(&diff.flips(), movement(diff), diff.has_any_moved(), compared)
     }
+    .doubted(&new.spec)
 }
 
 /// The headline, details and next step of any comparison. `movement` is a sentence on what moved, and `compared` is
@@ -173,8 +174,18 @@ fn different_strategies_warning(both: [&RunSpec; 2]) -> String {
     format!("The old games were played by {old} and the new by {new}. That alone can move any figure.")
 }
 
-/// Warnings about causes other than an edit that can move a card's rating.
+/// A warning if the expert of the old games had not learned the game.
+fn unskilled_before(old: &RunSpec) -> Option<String> {
+    let warning = "Don't trust this comparison: in the old games, expert had not learned the game. That alone can move any figure.";
+    old.lacks_skill().then(|| warning.to_owned())
+}
+
+/// Warnings about causes other than an edit that can move a figure.
 fn warnings(diff: &Diff) -> Vec<String> {
+    unskilled_before(diff.old.spec()).into_iter().chain(warnings_on_cards(diff)).collect()
+}
+
+fn warnings_on_cards(diff: &Diff) -> Vec<String> {
     match [diff.old, diff.new].map(|results| (results.tested.is_some(), results.rated.is_some())) {
         [(true, _), (true, _)] if !diff.has_same_strategies() => {
             return vec![different_strategies_warning([diff.old.spec(), diff.new.spec()])];

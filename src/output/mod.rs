@@ -29,6 +29,7 @@ use std::path::Path;
 use crate::results::{Results, Run};
 use crate::study::{ResultFile, ResultWriter, RunFiles};
 use answer::Answer;
+pub use answer::{headline_without_verdicts, skill_warning};
 pub use format::{aligned, command_line};
 use run::files;
 pub use styled::Styled;

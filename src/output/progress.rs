@@ -3,6 +3,7 @@
 
 use std::time::Duration;
 
+use super::format::points;
 use crate::study::{Bound, Estimate, Progress};
 use crate::wording::{counted, thousands};
 
@@ -20,12 +21,14 @@ pub fn duration(estimate: Estimate) -> String {
     format!("{bound} {}", counted(count.max(1.0) as u64, unit))
 }
 
-/// The speed and time left, which follow the game count on the progress bar. Empty until either is known.
+/// What follows the game count on the progress bar: what training has gained lately, the speed and the time left.
+/// Empty until one of them is known.
 pub fn pace(progress: &Progress) -> String {
     let rate = progress.games_a_second.filter(|rate| *rate >= 1.0);
     let rate = rate.map(|rate| format!(", {} a second", thousands(rate as u64)));
     let left = progress.time_left.map(|left| format!(", {} left", duration(left)));
-    rate.into_iter().chain(left).collect()
+    let gain = progress.latest_gain.map(|gain| format!(", latest gain {}", points(gain)));
+    gain.into_iter().chain(rate).chain(left).collect()
 }
 
 /// The line that says how many games a job played, and how fast.
@@ -52,7 +55,15 @@ mod tests {
     fn an_unknown_pace_is_not_shown() {
         let (time_spent, games_a_second, time_left) = (Duration::ZERO, None, None);
         assert_eq!(
-            pace(&Progress { stage: "", played: 0, planned: 9, time_spent, games_a_second, time_left }),
+            pace(&Progress {
+                stage: "",
+                played: 0,
+                planned: 9,
+                time_spent,
+                games_a_second,
+                time_left,
+                latest_gain: None
+            }),
             ""
         );
     }

@@ -11,7 +11,8 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::answer::{
-    Answer, Figure, Highlight, NextStep, TextTable, game_and_strategies, skill, skill_warning, write_figures,
+    Answer, Figure, Highlight, NextStep, TextTable, game_and_strategies, skill, skill_warning,
+    training_figures, write_figures,
 };
 use super::csv::Csv;
 use super::format::{MARGIN_OF_ERROR, command, how_draws_count, path_argument, percent, plus_minus, wrapped};
@@ -306,5 +307,6 @@ fn figures(tuned: &TunedSide, out: &mut ResultWriter) -> io::Result<()> {
         let win_rate = Interval { value: it.score, low: it.low, high: it.high };
         Figure::estimate("expert_win_rate", &it.against, win_rate)
     }));
+    figures.extend(training_figures(&tuned.spec));
     write_figures(&figures, out)
 }

@@ -14,7 +14,7 @@ use super::edits::CardEdits;
 use super::inputs::{self, Difference};
 use super::{Results, SEAT_NAMES};
 use crate::scenario::RunSpec;
-use crate::stats::{self, Interval, MatchupScore, SideStanding, SortByFloat};
+use crate::stats::{self, Interval, MatchupScore, SideStanding, SortByFloat, Verdict};
 pub use cards::{MovedCard, MovedCards};
 pub use flips::Flip;
 pub use meta::MetaDiff;
@@ -121,7 +121,8 @@ pub fn diff<'a>(old: &'a Results, new: &'a Results) -> Diff<'a> {
     let z = stats::corrected_z(common.len());
     let score = |row: &ComparedRow| stats::mean_score(row.scores, z);
     let is_definite = |results: &Results, row: &ComparedRow| {
-        flips::is_definite(&results.spec().judging.judge_standing(row.standing, z))
+        row.standing.verdict != Verdict::Unclear
+            && flips::is_definite(&results.spec().judging.judge_standing(row.standing, z))
     };
     let compare = |&(before, after): &(&ComparedRow<'a>, &ComparedRow<'a>)| {
         let change = Interval::combine([(1.0, score(after)?), (-1.0, score(before)?)]);

@@ -89,7 +89,8 @@ impl Results {
         let mut tallies = run.tallies.iter();
         let points = spec.points.iter().enumerate().map(|(number, point)| {
             let scores = scores(spec, number, &mut tallies);
-            let standings = stats::standings(&scores, &point.par, spec.judging, z).unwrap_or_default();
+            let standings =
+                stats::standings(&scores, &point.par, spec.judging_at(number), z).unwrap_or_default();
             let is_a_round_robin = point.against.is_none() && point.table.is_none();
             let ratings = if is_a_round_robin { stats::rate_round_robin(&scores) } else { None };
             PointResults { scores, standings, ratings }
@@ -158,7 +159,7 @@ impl Results {
         let tallies = &self.run.tallies;
         let z = z_for_edges(spec);
         let judged = |standings: &[SideStanding]| -> Vec<_> {
-            standings.iter().map(|standing| spec.judging.judge_standing(standing, z)).collect()
+            standings.iter().map(|standing| spec.judging_at(0).judge_standing(standing, z)).collect()
         };
         let mut judgements = judged(&self.points[0].standings);
         for list in tallies[0].opinions.keys() {

@@ -124,7 +124,7 @@ impl SetRating {
     /// Rates the pools of `rating` on one matchup's tally, with a second opinion from each list that also
     /// played.
     pub fn new(rating: &RatingSpec, tally: &Tally, spec: &RunSpec) -> Self {
-        let judging = spec.judging;
+        let judging = spec.judging_at(0);
         let is_mirrored = tally.mirrors.len() == rating.pools.len();
         let z = corrected_z(rating.pools.iter().map(|pool| pool.cards.len()).sum::<usize>() + 1);
 

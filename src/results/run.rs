@@ -121,6 +121,7 @@ impl Run {
     /// Takes over all that an earlier attempt at this same run measured: its tallies, and its expert's skill.
     pub fn resume_from(&mut self, earlier: Self) {
         self.spec.skill = earlier.spec.skill;
+        self.spec.trainings = earlier.spec.trainings;
         self.record(earlier.tallies, earlier.complete);
     }
 

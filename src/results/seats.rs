@@ -25,14 +25,14 @@ pub(super) fn of(run: &Run) -> Vec<Seats> {
         spec.points.iter().map(|point| point.judged_seats()).map(|it| if it == 2 { 1 } else { it });
     let z = stats::corrected_z(comparisons.sum());
     let mut tallies = run.tallies.iter();
-    let at_each_point = spec.points.iter().map(|point| {
+    let at_each_point = spec.points.iter().enumerate().map(|(number, point)| {
         let mut scores = vec![Vec::new(); point.judged_seats()];
         for (_, tally) in point.pairs().zip(&mut tallies) {
             for (place, scores) in scores.iter_mut().enumerate() {
                 scores.push(MatchupScore::of_seat(tally, place, spec.starter.distinct_games()));
             }
         }
-        let standings = stats::standings(&scores, &Par::EqualShare(scores.len()), spec.judging, z);
+        let standings = stats::standings(&scores, &Par::EqualShare(scores.len()), spec.judging_at(number), z);
         Seats { scores, standings: standings.unwrap_or_default() }
     });
     at_each_point.collect()

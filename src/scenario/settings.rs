@@ -72,7 +72,11 @@ pub fn read(game: &Description, fields: &Fields) -> Result<RunSpec> {
         games: fields.optional("games", read_games)?.unwrap_or(100_000),
         precision: fields.optional("precision", read_precision)?,
         starter: fields.choice("starter", &starters)?,
-        judging: VerdictThresholds { margin: fraction("margin", 0.05)?, decided: fraction("decided", 0.5)? },
+        judging: VerdictThresholds {
+            margin: fraction("margin", 0.05)?,
+            decided: fraction("decided", 0.5)?,
+            is_withheld: false,
+        },
         ask: fields.optional("ask", Node::name)?,
         axes: Vec::new(),
         strategies: Vec::new(),
@@ -81,6 +85,7 @@ pub fn read(game: &Description, fields: &Fields) -> Result<RunSpec> {
         caution_count: 0,
         compares_strategies: false,
         skill: Vec::new(),
+        trainings: Vec::new(),
     })
 }
 

@@ -5,6 +5,7 @@
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
+use super::skill::{ExpertSkill, TrainingRecord};
 use crate::game::{Caution, Conventions, MAX_SEATS, TableShape};
 use crate::input::{limits, text};
 use crate::playing::Starter;
@@ -44,24 +45,16 @@ pub struct RunSpec {
     /// Whether the sides have the same cards and go first equally often, but don't all play alike.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub compares_strategies: bool,
-    /// How a script's expert does against each priority list. This is empty until it has been measured.
+    /// How a script's expert does against each priority list. This is empty until it has been measured. Of several
+    /// experts, it is the first that has not learned the game, or else the first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub skill: Vec<ExpertSkill>,
+    /// How each training of a script's learned players went. This is empty until they have been trained and tested.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub trainings: Vec<TrainingRecord>,
 }
 
-/// The expert's win rate against one priority list, with draws counting half, and the bounds of its interval.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct ExpertSkill {
-    pub against: String,
-    pub score: f64,
-    pub low: f64,
-    pub high: f64,
-    /// At a table, the win rate of a player who is as good as the list. In a duel that is ½.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub baseline: Option<f64>,
-}
-
-/// Ignores the last four fields. They change no game, and an older release may have stored less in them.
+/// Ignores the last five fields. They change no game, and an older release may have stored less in them.
 impl PartialEq for RunSpec {
     fn eq(&self, other: &Self) -> bool {
         let Self {
@@ -80,6 +73,7 @@ impl PartialEq for RunSpec {
             caution_count: _,
             compares_strategies: _,
             skill: _,
+            trainings: _,
         } = self;
         (game, about, seed, games) == (&other.game, &other.about, &other.seed, &other.games)
             && (precision, starter, judging, ask)
@@ -114,7 +108,7 @@ pub struct StrategySpec {
     /// Whether this is a priority list that the user wrote.
     pub is_own: bool,
     pub reasons: Vec<Reason>,
-    /// The training games for each member of the ensemble. `None` means that the strategy is not learned.
+    /// The training games for each member of the ensemble, or their cap. `None` means that the strategy is not learned.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub practice: Option<u64>,
 }
@@ -260,6 +254,21 @@ impl RunSpec {
         self.strategies_in_play().iter().all(|strategy| strategy.practice.is_some() && !strategy.is_own)
     }
 
+    /// Whether an expert that plays at this sweep point was tested, and has not learned the game.
+    pub fn lacks_skill_at(&self, point: usize) -> bool {
+        self.trainings.iter().any(|training| training.has_failed() && training.points.contains(&point))
+    }
+
+    /// Whether that is so at any sweep point.
+    pub fn lacks_skill(&self) -> bool {
+        self.trainings.iter().any(TrainingRecord::has_failed)
+    }
+
+    /// How the games of one sweep point are judged. They get no verdict if their expert has not learned the game.
+    pub fn judging_at(&self, point: usize) -> VerdictThresholds {
+        VerdictThresholds { is_withheld: self.lacks_skill_at(point), ..self.judging }
+    }
+
     pub fn sides(&self, matchup: Matchup) -> [&SideSpec; 2] {
         matchup.sides.map(|side| &self.points[matchup.point].sides[side])
     }
@@ -323,6 +332,11 @@ impl RunSpec {
         (1..=limits::GAMES).contains(&self.games)
             && [self.judging.margin, self.judging.decided].iter().all(|share| (0.0..=1.0).contains(share))
             && !self.points.is_empty()
+            && self
+                .trainings
+                .iter()
+                .flat_map(|training| &training.points)
+                .all(|&point| point < self.points.len())
             && self.points.iter().all(|point| point.is_valid(self))
             && self.matchups().nth(limits::MATCHUPS as usize).is_none()
     }

@@ -11,7 +11,7 @@ use super::spec::StrategySpec;
 use crate::error::Result;
 use crate::game::GameConfig;
 use crate::input::{Fields, Node, Table, limits, text};
-use crate::strategy::learned::{LearnedStrategy, training};
+use crate::strategy::learned::{LearnedStrategy, TrainingLength, training};
 use crate::strategy::{CompiledStrategy, EXPERT, EXPLOITER, ListConfig, Plugin, PriorityList, Search};
 use crate::wording::suggestion;
 
@@ -90,10 +90,9 @@ impl<G: GameConfig> StrategyCache<G> {
             if let Some(params) = params {
                 Fields::new(params, &format!("the params of `{name}`"), &[PRACTICE])?;
             }
-            let default_games =
-                training(game).map_err(|error| error.at(&named.at))?.default_training_games[kind];
-            let training_games = read_training_games(params, default_games)?;
-            CompiledStrategy::Learned(LearnedStrategy::new(game, kind == 1, training_games, None)?.into())
+            let usual = TrainingLength::usual(game, kind == 1).map_err(|error| error.at(&named.at))?;
+            let length = read_training_length(params, usual)?;
+            CompiledStrategy::Learned(LearnedStrategy::new(game, kind == 1, length, None)?.into())
         } else {
             let built_in = game
                 .description()
@@ -116,7 +115,7 @@ impl<G: GameConfig> StrategyCache<G> {
         for note in list.iter().flat_map(|list| &list.notes) {
             library.add_note(note.clone());
         }
-        let training_games = strategy.as_learned().map(|learned| learned.training_games);
+        let training_games = strategy.as_learned().map(|learned| learned.training_length.games());
         let spec = StrategySpec {
             name,
             is_own: own.is_some(),
@@ -160,19 +159,17 @@ fn compile<G: GameConfig>(
         return Ok(CompiledStrategy::List(list.into()));
     }
     let declared =
-        read_training_games(keys.table(name)?.get("params"), training(game)?.default_training_games[0])?;
-    let learned =
-        LearnedStrategy::new(game, false, read_training_games(params, declared as i64)?, Some(list))?;
+        read_training_length(keys.table(name)?.get("params"), TrainingLength::usual(game, false)?)?;
+    let learned = LearnedStrategy::new(game, false, read_training_length(params, declared)?, Some(list))?;
     Ok(CompiledStrategy::Learned(learned.into()))
 }
 
-fn read_training_games(params: Option<&Node>, default: i64) -> Result<u64> {
+fn read_training_length(params: Option<&Node>, default: TrainingLength) -> Result<TrainingLength> {
     let table = params.map(|params| params.table("params")).transpose()?;
-    let games = match table.and_then(|table| table.get(PRACTICE)) {
-        Some(given) => given.integer(PRACTICE, 1..=limits::TRAINING_GAMES)?,
+    Ok(match table.and_then(|table| table.get(PRACTICE)) {
+        Some(given) => TrainingLength::Exactly(given.integer(PRACTICE, 1..=limits::TRAINING_GAMES)? as u64),
         None => default,
-    };
-    Ok(games as u64)
+    })
 }
 
 fn read_search<G: GameConfig>(game: &G, params: Option<&Node>) -> Result<Search<G>> {

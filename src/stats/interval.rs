@@ -12,7 +12,7 @@ pub fn corrected_z(comparisons: usize) -> f64 {
 }
 
 /// An estimate, with the bounds that hold the true value 95% of the time.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Interval {
     /// The estimate.
     pub value: f64,

@@ -60,7 +60,7 @@ impl VerdictThresholds {
         ];
         let possible = verdicts
             .into_iter()
-            .filter(|(_, is_possible)| *is_possible)
+            .filter(|(_, is_possible)| *is_possible || self.is_withheld)
             .map(|(verdict, _)| verdict)
             .collect();
         Judgement { edge, verdict: self.verdict(decided, edge), possible, opinions: Vec::new() }
@@ -123,7 +123,7 @@ mod tests {
 
     /// `before` and `after` each give an edge's two bounds, and the share of 1,000 games that had a winner.
     fn holds(before: (f64, f64, f64), after: (f64, f64, f64)) -> Holds {
-        let judging = VerdictThresholds { margin: 0.05, decided: 0.5 };
+        let judging = VerdictThresholds { margin: 0.05, decided: 0.5, is_withheld: false };
         let [before, after] = [before, after].map(|(low, high, decided)| {
             let edge = Interval { value: low.midpoint(high), low, high };
             judging.judge(edge, decided, 1_000, 3.0).possible

@@ -17,7 +17,7 @@ pub enum Verdict {
     Underpowered,
     /// Too few of its games had a winner to judge it by.
     Stalled,
-    /// The games leave it open whether its edge is within the margin.
+    /// The games leave it open whether its edge is within the margin, or their players have not learned the game.
     Unclear,
     /// Its edge is surely within the margin.
     Balanced,
@@ -84,12 +84,17 @@ pub struct VerdictThresholds {
     pub margin: f64,
     /// The least share of a side's games that must have a winner.
     pub decided: f64,
+    /// Whether every verdict is unclear, because the players have not learned the game.
+    #[serde(skip)]
+    pub is_withheld: bool,
 }
 
 impl VerdictThresholds {
     /// The verdict on an edge. `decided` is the share of the games that had a winner.
     pub fn verdict(self, decided: f64, edge: Interval) -> Verdict {
-        if decided < self.decided {
+        if self.is_withheld {
+            Verdict::Unclear
+        } else if decided < self.decided {
             Verdict::Stalled
         } else if edge.low > self.margin {
             Verdict::Overpowered

@@ -3,7 +3,7 @@
 use super::*;
 use crate::game::Rng;
 
-const JUDGING: VerdictThresholds = VerdictThresholds { margin: 0.05, decided: 0.5 };
+const JUDGING: VerdictThresholds = VerdictThresholds { margin: 0.05, decided: 0.5, is_withheld: false };
 
 /// Simulates games with these chances of a win and of no winner. Returns how many were won, and how many had
 /// no winner.

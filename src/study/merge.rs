@@ -75,6 +75,7 @@ fn join(first: &Path, others: &[PathBuf], monitor: &dyn Monitor) -> Result<Run, 
         // Every shard measures the same skill, but a stored shard may lack it.
         if merged.spec.skill.is_empty() {
             merged.spec.skill = run.spec.skill;
+            merged.spec.trainings = run.spec.trainings;
         }
     }
     let of = merged.shard.of;

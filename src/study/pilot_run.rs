@@ -151,8 +151,11 @@ pub fn equivalent_games(
     runner: &mut Runner,
 ) -> Result<u64, Stop> {
     let mirrors = likely_mirrors(scenario, rating, runner)?;
-    let training_games: u64 =
-        mirrors.iter().flat_map(|mirror| mirror.learners().pop()).map(|learner| learner.games()).sum();
+    let training_games: u64 = mirrors
+        .iter()
+        .flat_map(|mirror| mirror.learners().pop())
+        .map(|learner| learner.length().games())
+        .sum();
     let share = if proxy_strategy(scenario).is_some() { PRIORITY_LIST_TIME_SHARE } else { 1.0 };
     let games_of_each = counted / games_per_opinion_game(&scenario.spec);
     let opinions = (games_of_each as f64 * second_opinion_lists(scenario)?.len() as f64 * share) as u64;

@@ -69,7 +69,7 @@ pub fn estimate(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Result<E
         }
     }
     let opinions = forecast::forecast(runner, &opinions, bound)?;
-    let practice = runner.estimate_training(&work)?;
+    let training = runner.estimate_training(&work)?;
     let once = forecast::forecast(runner, &work, bound)?;
     // games.csv plays every game again.
     let mut times = if run.games_csv { 2.0 } else { 1.0 };
@@ -78,7 +78,7 @@ pub fn estimate(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Result<E
         times +=
             1.0 / GAMES_PER_FORCED_GAME as f64 + pilot_run::planning_games(scenario) as f64 / games as f64;
     }
-    Ok(Estimate { seconds: practice + times * once.seconds + opinions.seconds, ..once })
+    Ok(Estimate { seconds: times * once.seconds + opinions.seconds, ..once }.after(training))
 }
 
 /// Plays `run` and writes nothing.

@@ -1,45 +1,128 @@
-//! Measures how well `expert` plays, as its score against priority lists. `feel` reports this score, and so
-//! does any run in which an expert plays a script.
+//! Measures how well `expert` plays. Wherever it plays a script, it is tested by what a briefly trained exploiter gains
+//! on it, and by its score against the priority lists. `feel` reports that score for any game.
+
+use std::sync::Arc;
 
 use super::{Runner, Stop};
 use crate::engine::MatchupWork;
 use crate::playing::Starter;
-use crate::scenario::{ExpertSkill, Matchup, ReadyMatchup, RunSpec, Scenario};
+use crate::scenario::{ExpertSkill, ExpertTest, Matchup, ReadyMatchup, RunSpec, Scenario, TrainingRecord};
 use crate::stats::{self, Interval, MatchupScore, MatchupSide, Tally, Z95};
+use crate::strategy::learned::{CurvePoint, Trainable, TrainingReport};
 
 /// The games against each priority list, as each side.
 const GAMES: u64 = 800;
 /// The games against each priority list at a table. Every number of players divides them evenly.
 const GAMES_AT_A_TABLE: u64 = 1_920;
+/// An expert has not learned the game if an exploiter gains more than the first of these on it, and surely more than
+/// the second.
+const MOST_EXPLOITER_GAIN: [f64; 2] = [0.05, 0.02];
 
-/// The scenario's run spec. If an expert plays a script, its score against each priority list is measured and
-/// added, because nothing else shows that it has learned these rules.
+/// One of a scenario's learners, and where it plays.
+struct LearnerInPlay {
+    learner: Arc<dyn Trainable>,
+    is_an_expert: bool,
+    /// The first matchup that it plays in, and its side there.
+    first: (Matchup, MatchupSide),
+    points: Vec<usize>,
+}
+
+/// The scenario's run spec. Where learned players play a script, it also says how they trained and how each expert did
+/// in its test, because nothing else shows that they have learned these rules.
 pub fn spec_with_skill(scenario: &Scenario, runner: &mut Runner) -> Result<RunSpec, Stop> {
-    let spec = &scenario.spec;
-    let experts_in = |matchup: &Matchup| {
-        spec.strategies_of(*matchup).iter().filter(|strategy| strategy.is_an_expert()).count()
-    };
-    let matchup = spec
-        .matchups()
-        .filter(|_| scenario.game.conventions.expert_must_prove_skill && !scenario.game.decisions.is_empty())
-        .min_by_key(|matchup| 2 - experts_in(matchup));
-    let Some(matchup) = matchup.filter(|matchup| experts_in(matchup) > 0) else { return Ok(spec.clone()) };
+    let mut spec = scenario.spec.clone();
+    if !scenario.game.conventions.expert_must_prove_skill || scenario.game.decisions.is_empty() {
+        return Ok(spec);
+    }
+    let in_play = learners_in_play(scenario);
+    let matchups: Vec<_> = in_play.iter().map(|it| scenario.ready_matchup(it.first.0)).collect();
+    runner.train(matchups.iter())?;
+    let experts: Vec<_> = in_play.iter().filter(|it| it.is_an_expert).map(|it| &*it.learner).collect();
+    let mut gains = runner.exploiter_gains(&experts)?.into_iter();
+    for LearnerInPlay { learner, is_an_expert, first, points } in in_play {
+        let mut test = None;
+        if is_an_expert && let Some(gain) = gains.next().flatten() {
+            let skill = skill_against_lists(scenario, first, runner)?;
+            let outcome = judge(gain.interval(), &skill);
+            if spec.skill.is_empty() || !outcome.has_learned && !spec.lacks_skill() {
+                spec.skill = skill;
+            }
+            test = Some(outcome);
+        }
+        spec.trainings.extend(pooled(&learner.reports(), points, test));
+    }
+    Ok(spec)
+}
+
+fn learners_in_play(scenario: &Scenario) -> Vec<LearnerInPlay> {
+    let mut all: Vec<LearnerInPlay> = Vec::new();
+    for first @ (matchup, side) in
+        scenario.spec.matchups().flat_map(|it| MatchupSide::BOTH.map(|side| (it, side)))
+    {
+        let Some(learner) = scenario.lineups[matchup.point].learner_of(matchup.sides, side) else { continue };
+        match all.iter_mut().find(|known| Arc::ptr_eq(&known.learner, &learner)) {
+            Some(known) if known.points.last() == Some(&matchup.point) => {}
+            Some(known) => known.points.push(matchup.point),
+            None => {
+                let is_an_expert = scenario.spec.strategies_of(matchup)[side].is_an_expert();
+                all.push(LearnerInPlay { learner, is_an_expert, first, points: vec![matchup.point] });
+            }
+        }
+    }
+    all
+}
+
+fn judge(exploiter_gain: Interval, skill: &[ExpertSkill]) -> ExpertTest {
+    let loses_to = ExpertSkill::worst_loss(skill).map(str::to_owned);
+    let is_exploited =
+        exploiter_gain.value > MOST_EXPLOITER_GAIN[0] && exploiter_gain.low > MOST_EXPLOITER_GAIN[1];
+    ExpertTest { exploiter_gain, has_learned: !is_exploited && loses_to.is_none(), loses_to }
+}
+
+/// The record of an ensemble whose members gave these reports. `None` without reports.
+fn pooled(
+    reports: &[TrainingReport],
+    points: Vec<usize>,
+    test: Option<ExpertTest>,
+) -> Option<TrainingRecord> {
+    let longest = reports.iter().max_by_key(|report| (report.curve.len(), report.games))?;
+    // Each point of a member's curve comes after twice the games of the one before. A member that has no such point had
+    // finished by then, and so falls short by nothing.
+    let curve = (0..longest.curve.len()).map(|step| {
+        let reached: Vec<_> = reports.iter().filter_map(|report| report.curve.get(step)).collect();
+        CurvePoint {
+            games: reached.iter().map(|point| point.games).sum::<u64>() / reached.len() as u64,
+            shortfall: reached.iter().map(|point| point.shortfall).sum::<f32>() / reports.len() as f32,
+        }
+    });
+    let settled = reports.iter().filter(|report| report.has_settled == Some(true)).count();
+    Some(TrainingRecord {
+        points,
+        games: reports.iter().map(|report| report.games).sum::<u64>() / reports.len() as u64,
+        has_settled: longest.has_settled.map(|_| 2 * settled > reports.len()),
+        curve: curve.chain([CurvePoint { games: longest.games, shortfall: 0.0 }]).collect(),
+        test,
+    })
+}
+
+/// The score against each priority list of the expert that plays this side of the matchup.
+fn skill_against_lists(
+    scenario: &Scenario,
+    (matchup, side): (Matchup, MatchupSide),
+    runner: &mut Runner,
+) -> Result<Vec<ExpertSkill>, Stop> {
     let ready = scenario.ready_matchup(matchup);
-    runner.train([&ready].into_iter())?;
-    let ready = ReadyMatchup { lineup: ready.lineup.with_experts(spec, matchup.point, None)?, ..ready };
+    let ready = ReadyMatchup { lineup: ready.lineup.with_players_of(ready.sides, side)?, ..ready };
     let rivals: Vec<&str> = scenario.game.priority_lists.iter().map(|(name, _)| *name).collect();
-    if spec.is_at_a_table() {
-        return Ok(RunSpec {
-            skill: skill_at_a_table(spec, matchup, &ready, &rivals, runner)?,
-            ..spec.clone()
-        });
+    if scenario.spec.is_at_a_table() {
+        return skill_at_a_table(&scenario.spec, matchup, &ready, &rivals, runner);
     }
     let scores = scores_against(scenario, &[ready], &rivals, GAMES, runner)?;
     let skill = rivals.iter().zip(scores).filter_map(|(list, score)| {
         let Interval { value, low, high } = score?;
         Some(ExpertSkill { against: list.to_string(), score: value, low, high, baseline: None })
     });
-    Ok(RunSpec { skill: skill.collect(), ..spec.clone() })
+    Ok(skill.collect())
 }
 
 /// The skill of the expert that plays side a of `matchup`. Against opponents, it takes one seat and a rival fills the

@@ -12,7 +12,7 @@ use crate::error::Source;
 use crate::game::testing::{check_facts_keep_to_their_ranges, play_at_random, setup};
 use crate::game::{MoveSet, Outcome, View};
 use crate::input::parse_toml;
-use crate::strategy::learned::LearnedStrategy;
+use crate::strategy::learned::{LearnedStrategy, TrainingLength};
 use crate::strategy::{CompiledStrategy, Player, PriorityList, Search};
 
 fn duel(lines: [&str; 2], rules: &str) -> Duel {
@@ -151,8 +151,9 @@ fn players() -> Vec<Player<Equilibrium>> {
         CompiledStrategy::List(PriorityList::from_text(&Equilibrium, name, file).unwrap().into())
     });
     let search = CompiledStrategy::Search(Search::new(&Equilibrium, 12).unwrap());
-    let expert =
-        CompiledStrategy::Learned(LearnedStrategy::new(&Equilibrium, false, 1, None).unwrap().into());
+    let expert = CompiledStrategy::Learned(
+        LearnedStrategy::new(&Equilibrium, false, TrainingLength::Exactly(1), None).unwrap().into(),
+    );
     lists
         .chain([search, expert])
         .map(|strategy| Player { strategy: strategy.into(), random_move_rate: 0.0 })

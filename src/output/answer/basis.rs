@@ -1,12 +1,10 @@
-//! The sentences that say what an answer rests on: what was played, under which house rules, by which strategies, and
-//! how skilled the expert proved to be.
+//! The sentences that say what an answer rests on: what was played, under which house rules, and by which strategies.
 
 use indexmap::IndexSet;
 
-use super::Answer;
-use crate::game::script::RANDOM;
-use crate::output::format::{capitalised, plus_minus, whole_percent};
-use crate::scenario::{ExpertSkill, RunSpec};
+use super::skill;
+use crate::output::format::capitalised;
+use crate::scenario::RunSpec;
 use crate::wording::{counted, listed};
 
 /// The line that opens every result, such as `tides: 30 cards, 60,000 games of Equilibrium with the house rule toll,
@@ -60,50 +58,6 @@ pub fn rule_assumptions(spec: &RunSpec) -> String {
         )
     } else {
         format!("The game played was {}. This rests on our rulings", capitalised(name))
-    }
-}
-
-/// A sentence on the expert's win rate against each priority list, or `None` if that was not measured.
-pub fn skill(spec: &RunSpec) -> Option<String> {
-    let half_width = spec.skill.iter().map(|skill| (skill.high - skill.low) / 2.0).reduce(f64::max)?;
-    let scores = spec.skill.iter().map(|ExpertSkill { against, score, baseline, .. }| {
-        let score = whole_percent(*score);
-        match baseline.map(whole_percent) {
-            Some(baseline) if spec.is_cooperative() => format!("{score} where {against} wins {baseline}"),
-            Some(baseline) => format!("{score} against {against} where an equal share is {baseline}"),
-            None => format!("{score} against {against}"),
-        }
-    });
-    Some(format!("The win rate of expert is {} ({}).", listed(scores, "and", 8), plus_minus(half_width)))
-}
-
-/// An expert whose lead over `random` may be less than this has not shown any skill. One that surely trails a
-/// priority list by more than this has not learned the game.
-const NOTABLE_LEAD: f64 = 0.02;
-
-/// A warning if a script's expert has not shown that it can play.
-pub fn skill_warning(spec: &RunSpec) -> Option<String> {
-    let baseline = |skill: &ExpertSkill| skill.baseline.unwrap_or(0.5);
-    let worst = spec.skill.iter().min_by(|a, b| (a.score - baseline(a)).total_cmp(&(b.score - baseline(b))));
-    match (worst, spec.skill.iter().find(|skill| skill.against == RANDOM)) {
-        (Some(skill @ ExpertSkill { against, .. }), _) if skill.high < baseline(skill) - NOTABLE_LEAD => Some(format!(
-            "Don't trust this result: expert loses to {against}, so it has not learned this game. \
-             Train it for longer (params.practice), give the script facts, or play with {against}."
-        )),
-        (_, Some(random)) if random.low < baseline(random) + NOTABLE_LEAD => Some(
-            "Don't trust this result: expert plays little better than random. Unless choices hardly matter in \
-             this game, it has not learned it. Train it for longer (params.practice), or give the script facts."
-                .to_owned(),
-        ),
-        _ => None,
-    }
-}
-
-impl Answer<'_> {
-    /// Puts the [`skill_warning`] first, if there is one.
-    pub fn with_skill_warning(mut self, spec: &RunSpec) -> Self {
-        self.warnings.splice(0..0, skill_warning(spec));
-        self
     }
 }
 

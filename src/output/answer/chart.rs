@@ -99,7 +99,7 @@ impl Unit {
         }
     }
 
-    fn tick(self, value: f64) -> String {
+    pub fn tick(self, value: f64) -> String {
         match self {
             Self::Score | Self::Share => percent_tick(value),
             Self::Points => format!("{:+.0}", value * 100.0).replace("+0", "0"),
@@ -242,6 +242,21 @@ impl Scale {
             line class={ "interval series-" (series) }
                 x1=(self.at(interval.low)) x2=(self.at(interval.high)) y1="50%" y2="50%" {}
             (mark(series, &self.at(interval.value)))
+        }
+    }
+
+    /// One row's part of a curve: its mark, and half of the way to each neighbour.
+    pub fn curve_segment(&self, curve: &[Option<f64>], row: usize, series: Series) -> Markup {
+        let Some(score) = curve[row] else { return html! {} };
+        let neighbours = [(row.wrapping_sub(1), "0"), (row + 1, "100%")];
+        html! {
+            @for (neighbour, y) in neighbours {
+                @if let Some(Some(other)) = curve.get(neighbour) {
+                    line class={ "curve series-" (series) }
+                        x1=(self.at(score)) y1="50%" x2=(self.at(score.midpoint(*other))) y2=(y) {}
+                }
+            }
+            (mark(series, &self.at(score)))
         }
     }
 

@@ -5,6 +5,7 @@ mod basis;
 pub mod chart;
 mod figures;
 mod page;
+mod skill;
 pub mod sortable;
 mod table;
 mod text;
@@ -13,11 +14,11 @@ use maud::Markup;
 
 use crate::input::sheet::undermines_the_result;
 pub use basis::{
-    assumptions, game_and_strategies, rule_assumptions, skill, skill_warning, strategy_names,
-    what_was_played, with_house_rules,
+    assumptions, game_and_strategies, rule_assumptions, strategy_names, what_was_played, with_house_rules,
 };
 pub use figures::{Figure, write_figures};
 pub use page::{extremes, section, truncation_note};
+pub use skill::{headline_without_verdicts, skill, skill_warning, training_figures};
 pub use table::TextTable;
 
 /// The content of a summary and its page, in the order in which it is shown. The summary ends with `next`; the

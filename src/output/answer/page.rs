@@ -36,7 +36,12 @@ impl Answer<'_> {
                     title { (self.title) " · evenhand" }
                     style { (PreEscaped(include_str!("style.css"))) }
                 }
-                body { @if let Some(news) = news { aside.news { (news) } } (self.header()) (charts) }
+                body {
+                    @for warning in self.all_warnings() { p.warning { b { "Warning: " } (warning) } }
+                    @if let Some(news) = news { aside.news { (news) } }
+                    (self.header())
+                    (charts)
+                }
             }
         };
         out.write_all(page.into_string().replace(is_bidi_control, "").as_bytes())
@@ -47,7 +52,6 @@ impl Answer<'_> {
         let folded = self.findings.len() + self.notes.len();
         html! {
             header {
-                @for warning in self.all_warnings() { p.warning { b { "Warning: " } (warning) } }
                 @for line in [&self.played, &self.question] { @if !line.is_empty() { p.question { (line) } } }
                 h1 { (self.headline) }
                 @for paragraph in &self.details { p { (paragraph) } }

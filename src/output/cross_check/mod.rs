@@ -7,7 +7,7 @@ mod summary;
 use std::io;
 use std::path::Path;
 
-use super::answer::{Answer, Figure, what_was_played, write_figures};
+use super::answer::{Answer, Figure, training_figures, what_was_played, write_figures};
 use super::csv::Csv;
 use super::run::target_figures;
 use crate::output::Styled;
@@ -76,6 +76,7 @@ fn figures(checked: &CrossCheck, out: &mut ResultWriter) -> io::Result<()> {
         figures.push(Figure::estimate("original_vs_baseline", &subject, standing.edge));
     }
     figures.extend(target_figures(&checked.given));
+    figures.extend(training_figures(checked.given.spec()));
     write_figures(&figures, out)
 }
 

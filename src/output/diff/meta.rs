@@ -53,9 +53,10 @@ fn answer<'a>(diff: &'a MetaDiff) -> Answer<'a> {
     let highlights = pools_line(diff).into_iter().chain(unmatched_cards(&diff.cards));
     Answer {
         title: format!("What players would build from {}, before and after", diff.new.run.name),
-        warnings: Vec::from_iter(
-            (!diff.has_same_strategies()).then(|| super::different_strategies_warning(specs)),
-        ),
+        warnings: super::unskilled_before(specs[0])
+            .into_iter()
+            .chain((!diff.has_same_strategies()).then(|| super::different_strategies_warning(specs)))
+            .collect(),
         played: format!("{}: the best builds in {}", diff.new.run.name, game_and_strategies(spec)),
         tables: Some(Box::new(|room| cards::table(&diff.cards, &diff.edits, room).into_iter().collect())),
         charts: Some(Box::new(charts)),
@@ -63,6 +64,7 @@ fn answer<'a>(diff: &'a MetaDiff) -> Answer<'a> {
         notes: vec![Note::new(assumptions(spec))],
         ..conclusion(&diff.flips(), movement(diff), diff.has_any_moved(), diff.cards.compared)
     }
+    .doubted(spec)
 }
 
 fn movement(diff: &MetaDiff) -> String {

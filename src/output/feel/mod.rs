@@ -9,7 +9,7 @@ mod table;
 use std::io;
 use std::path::Path;
 
-use super::answer::{Answer, Figure, what_was_played, write_figures};
+use super::answer::{Answer, Figure, training_figures, what_was_played, write_figures};
 use super::csv::Csv;
 use crate::output::Styled;
 use crate::study::feel::Feel;
@@ -64,6 +64,7 @@ fn figures(feel: &Feel, out: &mut ResultWriter) -> io::Result<()> {
     );
     let events = feel.run.spec.game.events.iter().zip(&whole.events);
     figures.extend(events.map(|(event, games)| Figure::exact("games_with_event", event, share(*games))));
+    figures.extend(training_figures(&feel.run.spec));
     write_figures(&figures, out)
 }
 

@@ -4,7 +4,7 @@
 use std::io::{self, Write};
 
 use super::{in_words, summary};
-use crate::output::answer::{Figure, write_figures};
+use crate::output::answer::{Figure, training_figures, write_figures};
 use crate::output::csv::Csv;
 use crate::study::ResultWriter;
 use crate::study::meta::{Meta, PickVerdict, PoolMeta};
@@ -86,6 +86,7 @@ pub fn figures(meta: &Meta, out: &mut ResultWriter) -> io::Result<()> {
         let name = summary::card_label(metagame, pool, pick);
         figures.extend(pick.need().map(|need| Figure::estimate("need", &name, need)));
     }
+    figures.extend(training_figures(&meta.stored.run.spec));
     write_figures(&figures, out)
 }
 

@@ -3,7 +3,7 @@
 use super::findings::{mispriced_cards, stat_gains};
 use super::headline::CardCounts;
 use super::{experiments, grid};
-use crate::output::answer::{Figure, write_figures};
+use crate::output::answer::{Figure, training_figures, write_figures};
 use crate::output::choices;
 use crate::results::Results;
 use crate::results::expansion::Expansion;
@@ -18,6 +18,7 @@ fn figures(results: &Results) -> Vec<Figure> {
         Figure::count("games", "", results.run.games_played()),
         Figure::exact("tolerance", "", results.spec().judging.margin),
     ];
+    figures.extend(training_figures(results.spec()));
     figures.extend(choices::figures(results));
     if let Some(tested) = &results.tested {
         figures.extend(experiments::files::figures(tested));

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::headline::{CardCounts, Problem, fix};
-use crate::output::answer::{Answer, NextStep};
+use crate::output::answer::NextStep;
 use crate::output::format::command;
 use crate::output::run::notes::no_winner;
 use crate::results::rated::SetRating;
@@ -12,13 +12,10 @@ use crate::scenario::WITH;
 use crate::stats::{Holds, Verdict};
 use crate::strategy::EXPERT;
 
-/// The step for results that are no ground for any edit: one shard of a run, or games of an expert without skill.
+/// The step for one shard of a run, which is no ground for any edit.
 pub fn for_unusable_results(results: &Results) -> Option<NextStep> {
-    if results.run.shard != Shard::WHOLE {
-        return Some(NextStep::advice("Play the other shards, and join them with `evenhand merge`."));
-    }
-    let lacks_skill = !Answer::default().with_skill_warning(results.spec()).warnings.is_empty();
-    lacks_skill.then(|| NextStep::advice("Follow the warning above before you change any card."))
+    (results.run.shard != Shard::WHOLE)
+        .then(|| NextStep::advice("Play the other shards, and join them with `evenhand merge`."))
 }
 
 pub fn for_dealt_set(results: &Results, rated: &SetRating, folder: Option<&Path>) -> NextStep {

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::sides::{self, point_label, profiles, subject};
 use super::{cards, difficulty, first_player, grid, pace, picks, pooled, seats};
-use crate::output::answer::{Figure, write_figures};
+use crate::output::answer::{Figure, training_figures, write_figures};
 use crate::output::choices;
 use crate::results::Results;
 use crate::stats::{Tally, Verdict};
@@ -22,6 +22,7 @@ pub const FILES: [ResultFile<Results>; 1] = [ResultFile {
             of_sides_and_cards,
             seats::figures,
             difficulty::figures,
+            |results: &Results| training_figures(results.spec()),
         ];
         write_figures(&figures.into_iter().flat_map(|figures| figures(results)).collect::<Vec<_>>(), out)
     },

@@ -3,7 +3,7 @@
 
 use super::notes::RunNotes;
 use super::{first_player, seats};
-use crate::output::answer::{NextStep, Note, skill_warning};
+use crate::output::answer::{NextStep, Note};
 use crate::output::format::command;
 use crate::results::{Results, Shard};
 use crate::scenario::PLAYERS;
@@ -15,9 +15,7 @@ pub fn next_step(results: &Results, notes: &RunNotes) -> NextStep {
     if run.shard != Shard::WHOLE {
         return NextStep::advice("Play the other shards, and join them with `evenhand merge`.");
     }
-    if skill_warning(results.spec()).is_some() {
-        return NextStep::advice("Follow the warning above before you change the game.");
-    }
+
     if run.is_a_set_to_rate {
         return NextStep::run("To judge every card in dealt games:", command("rate", &run.command[..1]));
     }

@@ -46,7 +46,7 @@ impl<'a> MetaDiff<'a> {
     fn pool_flip(&self) -> Option<Flip<'a>> {
         let judged = |meta: &'a StoredMeta| {
             let (pool, score) = meta.score.as_ref()?;
-            let verdict = meta.run.spec.judging.verdict(1.0, score.interval().shifted(-0.5));
+            let verdict = meta.run.spec.judging_at(0).verdict(1.0, score.interval().shifted(-0.5));
             (verdict != Verdict::Unclear).then_some((pool, verdict.name()))
         };
         let ((old_pool, old), (name, new)) = judged(self.old).zip(judged(self.new))?;

@@ -79,7 +79,7 @@ impl<G: GameConfig> PoolLineup for TypedLineup<G> {
         let learned = [0, 1].map(|pool| self.ready_sides[pool].player.strategy.as_learned());
         for (learner, expert) in learners.entry([0, 1]).or_default().iter_mut().zip(learned) {
             *learner = expert
-                .map(|strategy| planner.expert(&point_sides, pairs.clone(), strategy.training_games))
+                .map(|strategy| planner.expert(&point_sides, pairs.clone(), strategy.training_length))
                 .transpose()?;
         }
         Ok(self.with_sides_and_learners(self.ready_sides.clone(), Arc::new(learners)))

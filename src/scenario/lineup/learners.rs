@@ -21,13 +21,14 @@ use crate::scenario::spec::{RunSpec, SweepPoint};
 use crate::scenario::strategies::built_in_list;
 use crate::stats::MatchupSide;
 use crate::strategy::learned::{
-    Learner, LearnerVersion, Trainable, Trainer, TrainingOpponents, TrainingPlan, trainer_for, training,
+    Learner, LearnerVersion, Trainable, Trainer, TrainingLength, TrainingOpponents, TrainingPlan,
+    trainer_for, training,
 };
 use crate::strategy::{CompiledStrategy, EXPERT, EXPLOITER, Player};
 
 /// The most matchups that an expert trains on. From a larger round robin it takes an evenly spaced sample.
 const MAX_TRAINING_MATCHUPS: usize = 1_000;
-/// A briefly trained expert plays the usual number of training games divided by this.
+/// A briefly trained expert has the usual number of training length, or the usual cap, divided by this.
 const BRIEF_TRAINING_DIVISOR: u64 = 10;
 
 /// The learner of each side, by the indexes of a matchup's sides. A side without a learned strategy has
@@ -85,17 +86,17 @@ impl<G: GameConfig> TrainingPlanner<G> {
                 .pairs()
                 .flat_map(|pair| MatchupSide::BOTH.map(|matchup_side| (pair, matchup_side)))
         };
-        let mut experts: IndexMap<u64, Vec<([usize; 2], MatchupSide)>> = IndexMap::new();
+        let mut experts: IndexMap<TrainingLength, Vec<([usize; 2], MatchupSide)>> = IndexMap::new();
         for (pair, matchup_side) in all_sides() {
             if let Some(expert) = learned(pair[matchup_side]).filter(|strategy| !strategy.is_exploiter) {
-                experts.entry(expert.training_games).or_default().push((pair, matchup_side));
+                experts.entry(expert.training_length).or_default().push((pair, matchup_side));
             }
         }
-        for (games, sides) in experts {
+        for (length, sides) in experts {
             let mut pairs: Vec<[usize; 2]> = sides.iter().map(|(pair, _)| *pair).collect();
             pairs.dedup();
             let pairs = pairs.iter().copied().step_by(pairs.len().div_ceil(MAX_TRAINING_MATCHUPS)).collect();
-            let learner = self.expert(point_sides, pairs, games)?;
+            let learner = self.expert(point_sides, pairs, length)?;
             for (pair, matchup_side) in sides {
                 learners.entry(pair).or_default()[matchup_side] = Some(learner.clone());
             }
@@ -103,8 +104,13 @@ impl<G: GameConfig> TrainingPlanner<G> {
         for (pair, matchup_side) in all_sides() {
             if let Some(exploiter) = learned(pair[matchup_side]).filter(|strategy| strategy.is_exploiter) {
                 let their_learner = learners.get(&pair).and_then(|both| both[matchup_side.other()].clone());
-                let learner =
-                    self.exploiter(point_sides, pair, matchup_side, exploiter.training_games, their_learner)?;
+                let learner = self.exploiter(
+                    point_sides,
+                    pair,
+                    matchup_side,
+                    exploiter.training_length,
+                    their_learner,
+                )?;
                 learners.entry(pair).or_default()[matchup_side] = Some(learner);
             }
         }
@@ -117,14 +123,14 @@ impl<G: GameConfig> TrainingPlanner<G> {
         if self.game.description().conventions.has_built_in_lists {
             return Ok(None);
         }
-        let mut training_games = point_sides
+        let mut lengths = point_sides
             .sides
             .iter()
-            .filter_map(|ready| Some(ready.player.strategy.as_learned()?.training_games));
-        let games = training_games
+            .filter_map(|ready| Some(ready.player.strategy.as_learned()?.training_length));
+        let length = lengths
             .next()
-            .unwrap_or(training(&self.game)?.default_training_games[0] as u64)
-            .div_ceil(BRIEF_TRAINING_DIVISOR);
+            .unwrap_or(TrainingLength::usual(&self.game, false)?)
+            .divided_by(BRIEF_TRAINING_DIVISOR);
         // This learner trains only if it is used, so it doesn't count toward the limit on learners.
         let mut separate = Self {
             game: self.game.clone(),
@@ -136,23 +142,22 @@ impl<G: GameConfig> TrainingPlanner<G> {
         };
         let pairs = point_sides.point.pairs().take(MAX_TRAINING_MATCHUPS).collect();
         separate
-            .learner(point_sides, pairs, games, mix(self.seed), Some(0), training_opponents(&self.game)?)
+            .learner(point_sides, pairs, length, mix(self.seed), Some(0), training_opponents(&self.game)?)
             .map(Some)
     }
 
-    /// The learner for an expert that trains on these pairs of sides, for `games` games in each ensemble
-    /// member.
+    /// The learner for an expert that trains on these pairs of sides.
     pub fn expert(
         &mut self,
         point_sides: &PointSides<G>,
         pairs: Vec<[usize; 2]>,
-        games: u64,
+        length: TrainingLength,
     ) -> Result<Arc<Learner<G>>> {
         let settings_key = self.trainer.settings_key();
         self.learner(
             point_sides,
             pairs,
-            games,
+            length,
             self.seed,
             Some(settings_key),
             training_opponents(&self.game)?,
@@ -166,7 +171,7 @@ impl<G: GameConfig> TrainingPlanner<G> {
         point_sides: &PointSides<G>,
         pair: [usize; 2],
         matchup_side: MatchupSide,
-        games: u64,
+        length: TrainingLength,
         their_learner: Option<Arc<Learner<G>>>,
     ) -> Result<Arc<Learner<G>>> {
         let names = pair.map(|side| point_sides.sides[side].name.as_str());
@@ -210,7 +215,7 @@ impl<G: GameConfig> TrainingPlanner<G> {
         self.learner(
             point_sides,
             vec![pair],
-            games,
+            length,
             StreamKey::new(self.seed, names).into(),
             opponent_key,
             opponents,
@@ -224,14 +229,15 @@ impl<G: GameConfig> TrainingPlanner<G> {
         &mut self,
         point_sides: &PointSides<G>,
         pairs: Vec<[usize; 2]>,
-        games: u64,
+        length: TrainingLength,
         seed: u64,
         opponents_key: Option<u128>,
         opponents: TrainingOpponents<G>,
     ) -> Result<Arc<Learner<G>>> {
         let game = self.game.clone();
         // There is nothing to learn in a game without choices.
-        let games = if game.description().decisions.is_empty() { 1 } else { games };
+        let length =
+            if game.description().decisions.is_empty() { TrainingLength::Exactly(1) } else { length };
         let starters = [0, 1].map(|number| self.starter.first_seat(number));
         let rules = point_sides.rules.clone();
         let sides = point_sides.sides.to_vec();
@@ -246,7 +252,7 @@ impl<G: GameConfig> TrainingPlanner<G> {
                 game.description().name,
                 &point_sides.point.rules,
                 matchups,
-                games,
+                length,
                 seed,
                 starters,
                 opponents,
@@ -269,7 +275,7 @@ impl<G: GameConfig> TrainingPlanner<G> {
             inputs: training(&self.game)?.input_count,
             key,
             seed,
-            games,
+            length,
             setups,
             starters,
             opponents,

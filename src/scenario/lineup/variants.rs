@@ -13,7 +13,7 @@ use crate::scenario::strategies::built_in_list;
 use crate::scenario::{Lineup, ReadyMatchup, RunSpec};
 use crate::stats::MatchupSide;
 use crate::stats::feel::FeelTally;
-use crate::strategy::learned::{LearnedStrategy, LearnerVersion, Trainable, training};
+use crate::strategy::learned::{LearnedStrategy, LearnerVersion, Trainable, TrainingLength};
 use crate::strategy::{CompiledStrategy, Player};
 
 /// The part of [`Lineup`] that plays the same sides with other players, or under observation.
@@ -37,6 +37,10 @@ pub trait LineupVariants {
         point: usize,
         training_games: Option<u64>,
     ) -> Result<Arc<dyn Lineup>>;
+    /// The learner of one side of a matchup, if that side's strategy is learned.
+    fn learner_of(&self, sides: [usize; 2], side: MatchupSide) -> Option<Arc<dyn Trainable>>;
+    /// The same sides, with both sides of this matchup played by the learned players of `side` alone.
+    fn with_players_of(&self, sides: [usize; 2], side: MatchupSide) -> Result<Arc<dyn Lineup>>;
     /// The same sides, with one of them played by the named built-in priority list.
     fn with_list(&self, side: usize, name: &str) -> Result<Arc<dyn Lineup>>;
     /// A lineup of two sides: side a of this matchup as it is, and a copy that plays the named built-in priority list.
@@ -70,15 +74,25 @@ impl<G: GameConfig> LineupVariants for TypedLineup<G> {
         training_games: Option<u64>,
     ) -> Result<Arc<dyn Lineup>> {
         let mut learned = self.ready_sides.iter().filter_map(|ready| ready.player.strategy.as_learned());
-        let training_games = training_games
-            .or(learned.find(|strategy| !strategy.is_exploiter).map(|strategy| strategy.training_games));
-        let expert = expert(
-            &self.game,
-            training_games.unwrap_or(training(&self.game)?.default_training_games[0] as u64),
-        )?;
+        let length = training_games
+            .map(TrainingLength::Exactly)
+            .or(learned.find(|strategy| !strategy.is_exploiter).map(|strategy| strategy.training_length));
+        let expert = expert(&self.game, length.unwrap_or(TrainingLength::usual(&self.game, false)?))?;
         let ready_sides: Vec<_> =
             self.ready_sides.iter().map(|ready| with_strategy(ready, expert.clone())).collect();
         self.with_new_learners(spec, point, ready_sides)
+    }
+
+    fn learner_of(&self, sides: [usize; 2], side: MatchupSide) -> Option<Arc<dyn Trainable>> {
+        Some(self.learners.get(&sides)?[side].clone()?)
+    }
+
+    fn with_players_of(&self, sides: [usize; 2], side: MatchupSide) -> Result<Arc<dyn Lineup>> {
+        let learner = self.learners[&sides][side].clone().expect("the side's strategy is learned");
+        let expert = expert(&self.game, learner.length())?;
+        let ready_sides = self.ready_sides.iter().map(|ready| with_strategy(ready, expert.clone())).collect();
+        let learners = [(sides, [Some(learner.clone()), Some(learner)])];
+        Ok(self.with_sides_and_learners(ready_sides, Arc::new(learners.into())))
     }
 
     fn with_list(&self, side: usize, name: &str) -> Result<Arc<dyn Lineup>> {
@@ -97,7 +111,7 @@ impl<G: GameConfig> LineupVariants for TypedLineup<G> {
 
     fn with_list_for_all(&self, name: &str) -> Result<Arc<dyn Lineup>> {
         let list = match self.brief_expert.as_ref().filter(|_| name == BRIEF_EXPERT) {
-            Some(learner) => expert(&self.game, learner.games())?,
+            Some(learner) => expert(&self.game, learner.length())?,
             None => built_in_list(&self.game, name)?,
         };
         let ready_sides = self.ready_sides.iter().map(|ready| with_strategy(ready, list.clone())).collect();
@@ -124,8 +138,8 @@ impl<G: GameConfig> TypedLineup<G> {
     }
 }
 
-fn expert<G: GameConfig>(game: &G, training_games: u64) -> Result<Arc<CompiledStrategy<G>>> {
-    Ok(Arc::new(CompiledStrategy::Learned(LearnedStrategy::new(game, false, training_games, None)?.into())))
+fn expert<G: GameConfig>(game: &G, length: TrainingLength) -> Result<Arc<CompiledStrategy<G>>> {
+    Ok(Arc::new(CompiledStrategy::Learned(LearnedStrategy::new(game, false, length, None)?.into())))
 }
 
 /// A copy of a side that plays `strategy` and makes no random moves.

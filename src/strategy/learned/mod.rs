@@ -7,6 +7,7 @@
 //! random draw in this module, and on each game's features.
 
 mod actor_critic;
+mod length;
 mod plan;
 mod report;
 mod td;
@@ -19,12 +20,13 @@ use super::list::SeatedList;
 use super::{ChosenMove, PriorityList, Reason, SeatedPlayer};
 use crate::error::Result;
 use crate::game::{Decision, Game, Learnable, Move, Rng, TrainingSpec, View};
+pub use length::TrainingLength;
 pub use plan::{Learner, Trainable, TrainingOpponents, TrainingPlan};
 pub use report::{CurvePoint, Gain, TrainingReport};
 pub use td::ValueEstimator;
 #[cfg(test)]
 pub use td::random_model;
-pub use traits::{AnyModel, Model, Policy, Trainer};
+pub use traits::{AnyModel, Model, Policy, Trainer, TrainingWatcher};
 pub use version::{LearnerVersion, REVISION};
 
 /// The name of the learned strategy that trains against built-in lists and itself.
@@ -41,10 +43,10 @@ pub fn training<G: Game>(game: &G) -> Result<&TrainingSpec> {
 
 /// Chooses the learning method for a game. `has_built_sides` says whether the sides are built from a pool.
 pub fn trainer_for<G: Game>(game: &G, has_built_sides: bool) -> Arc<dyn Trainer<G>> {
-    if game.description().conventions.has_own_hyperparameters {
+    if game.description().conventions.has_a_tuned_learner {
         Arc::new(td::TdTrainer::new(game, has_built_sides))
     } else {
-        Arc::new(actor_critic::ActorCriticTrainer { cap: 640_000 })
+        Arc::new(actor_critic::ActorCriticTrainer)
     }
 }
 
@@ -52,8 +54,7 @@ pub fn trainer_for<G: Game>(game: &G, has_built_sides: bool) -> Arc<dyn Trainer<
 pub struct LearnedStrategy<G: Game> {
     /// Whether the strategy trains against the very opponent that it will meet.
     pub is_exploiter: bool,
-    /// The number of training games for each member of the ensemble.
-    pub training_games: u64,
+    pub training_length: TrainingLength,
     /// For a priority list with `otherwise = "expert"`, the lines that are tried before the model.
     pub list: Option<PriorityList<G>>,
     /// Each decision's default lines. They choose once nobody can win any more, as every move then scores the
@@ -65,12 +66,12 @@ impl<G: Game> LearnedStrategy<G> {
     pub fn new(
         game: &G,
         is_exploiter: bool,
-        training_games: u64,
+        training_length: TrainingLength,
         list: Option<PriorityList<G>>,
     ) -> Result<Self> {
         Ok(Self {
             is_exploiter,
-            training_games,
+            training_length,
             list,
             default_list: PriorityList::from_text(game, EXPERT, "")?,
         })

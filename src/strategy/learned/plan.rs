@@ -6,7 +6,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{AnyModel, Gain, Model, REVISION, Trainer, TrainingReport};
+use super::{AnyModel, Gain, Model, REVISION, Trainer, TrainingLength, TrainingReport, TrainingWatcher};
 use crate::error::Result;
 use crate::game::{Game, Seat};
 use crate::stats::ENSEMBLE_SIZE;
@@ -22,8 +22,7 @@ pub struct TrainingPlan<G: Game> {
     /// this can't be guaranteed, so the models are not cached.
     pub key: Option<u128>,
     pub seed: u64,
-    /// The training games for each member of the ensemble.
-    pub games: u64,
+    pub length: TrainingLength,
     /// Builds the matchups to train on. They are set up only when training starts.
     pub setups: Box<dyn Fn() -> Vec<G::Setup> + Send + Sync>,
     /// The first player of the even-numbered games, and of the odd-numbered games.
@@ -56,17 +55,23 @@ pub trait Trainable: Send + Sync {
     /// The name that one member is stored under: the method and its revision, a slash, and then the cache key
     /// and the member's number. Returns `None` if the plan has no cache key.
     fn stored_name(&self, member: usize) -> Option<String>;
-    /// The planned number of training games for each member of the ensemble.
-    fn games(&self) -> u64;
+    /// How long each member of the ensemble is to train.
+    fn length(&self) -> TrainingLength;
     /// Whether training needs another learner's models, which should therefore be trained first.
     fn has_a_learned_opponent(&self) -> bool;
     /// The cell that holds one member's model, once that has been trained or loaded.
     fn model_slot(&self, member: usize) -> &OnceLock<AnyModel>;
-    /// Trains and returns one member's model, without storing it. `keep_going` is called after each game.
-    /// Returns `None` if that call returns `false`.
-    fn train(&self, member: usize, games: u64, keep_going: &dyn Fn() -> bool) -> Result<Option<AnyModel>>;
+    /// Trains and returns one member's model, without storing it. Returns `None` if the watcher stops it.
+    fn train(
+        &self,
+        member: usize,
+        length: TrainingLength,
+        watcher: TrainingWatcher,
+    ) -> Result<Option<AnyModel>>;
     /// See [`Trainer::exploit`]. Every member must have its model.
     fn exploit(&self, member: usize, keep_going: &dyn Fn() -> bool) -> Result<Option<Gain>>;
+    /// See [`Trainer::exploiter_games`].
+    fn exploiter_games(&self, work: u64) -> u64;
     /// How the training went of each member that has its model.
     fn reports(&self) -> Vec<TrainingReport>;
     /// Reads a stored model. Returns `None` if the bytes are not a model of this learner's method.
@@ -81,8 +86,9 @@ impl<G: Game> Learner<G> {
     /// Returns one member of the ensemble, and trains it first if that hasn't been done. A study trains its
     /// learners beforehand on every core, so only other callers wait here.
     pub fn model(&self, member: usize) -> &dyn Model<G> {
+        let watcher = TrainingWatcher::new(&|| true);
         let train =
-            || self.train(member, self.plan.games, &|| true).ok().flatten().expect("it can be learned");
+            || self.train(member, self.plan.length, watcher).ok().flatten().expect("it can be learned");
         self.models[member].get_or_init(train).for_game()
     }
 }
@@ -97,8 +103,8 @@ impl<G: Game> Trainable for Learner<G> {
         self.plan.key.map(|key| format!("{method}-{REVISION}/{key:032x}-{member}"))
     }
 
-    fn games(&self) -> u64 {
-        self.plan.games
+    fn length(&self) -> TrainingLength {
+        self.plan.length
     }
 
     fn has_a_learned_opponent(&self) -> bool {
@@ -109,8 +115,13 @@ impl<G: Game> Trainable for Learner<G> {
         &self.models[member]
     }
 
-    fn train(&self, member: usize, games: u64, keep_going: &dyn Fn() -> bool) -> Result<Option<AnyModel>> {
-        Ok(self.plan.trainer.train(&self.plan, member, games, keep_going)?.map(AnyModel::new))
+    fn train(
+        &self,
+        member: usize,
+        length: TrainingLength,
+        watcher: TrainingWatcher,
+    ) -> Result<Option<AnyModel>> {
+        Ok(self.plan.trainer.train(&self.plan, member, length, watcher)?.map(AnyModel::new))
     }
 
     fn exploit(&self, member: usize, keep_going: &dyn Fn() -> bool) -> Result<Option<Gain>> {
@@ -118,8 +129,12 @@ impl<G: Game> Trainable for Learner<G> {
         self.plan.trainer.exploit(&self.plan, &ensemble, member, keep_going)
     }
 
+    fn exploiter_games(&self, work: u64) -> u64 {
+        self.plan.trainer.exploiter_games(work)
+    }
+
     fn reports(&self) -> Vec<TrainingReport> {
-        self.models.iter().filter_map(|model| model.get()?.for_game::<G>().report().cloned()).collect()
+        self.models.iter().filter_map(|model| model.get()?.report().cloned()).collect()
     }
 
     fn load(&self, bytes: &[u8]) -> Option<AnyModel> {

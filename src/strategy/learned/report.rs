@@ -49,6 +49,17 @@ impl Gain {
         self.sum_of_squares += other.sum_of_squares;
     }
 
+    pub fn to_bytes(self) -> Vec<u8> {
+        [self.deals, self.sum, self.sum_of_squares].map(f64::to_le_bytes).concat()
+    }
+
+    /// Reads what [`Self::to_bytes`] wrote.
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        let (&[deals, sum, sum_of_squares], []) = bytes.as_chunks() else { return None };
+        let [deals, sum, sum_of_squares] = [deals, sum, sum_of_squares].map(f64::from_le_bytes);
+        Some(Self { deals, sum, sum_of_squares })
+    }
+
     pub fn mean(self) -> f32 {
         (self.sum / self.deals) as f32
     }

@@ -6,9 +6,25 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::{Gain, TrainingPlan, TrainingReport};
+use super::{Gain, TrainingLength, TrainingPlan, TrainingReport};
 use crate::error::Result;
 use crate::game::{Game, Move, Rng, View};
+
+/// Follows one member's training.
+#[derive(Clone, Copy)]
+pub struct TrainingWatcher<'a> {
+    /// Called once for each game, as the training's length counts them. Training stops if this returns `false`.
+    pub keep_going: &'a dyn Fn() -> bool,
+    /// Called with the score that the player has gained, each time that it is compared with its earlier self.
+    pub note_gain: &'a dyn Fn(f64),
+}
+
+impl<'a> TrainingWatcher<'a> {
+    /// A watcher that takes no interest in the gains.
+    pub fn new(keep_going: &'a dyn Fn() -> bool) -> Self {
+        Self { keep_going, note_gain: &|_| {} }
+    }
+}
 
 /// One learning method, with its hyperparameters for one game.
 pub trait Trainer<G: Game>: Send + Sync {
@@ -19,15 +35,14 @@ pub trait Trainer<G: Game>: Send + Sync {
     /// different models from one plan.
     fn settings_key(&self) -> u128;
 
-    /// Trains one member of the plan's ensemble on `games` games, which gives an untrained model for 0 games.
-    /// The same arguments must give the same model on every processor. `keep_going` is called after each
-    /// game, and the result is `None` if that call returns `false`.
+    /// Trains one member of the plan's ensemble for `length`, which gives an untrained model for 0 games. The same
+    /// arguments must give the same model on every processor. The result is `None` if the watcher stops it.
     fn train(
         &self,
         plan: &TrainingPlan<G>,
         member: usize,
-        games: u64,
-        keep_going: &dyn Fn() -> bool,
+        length: TrainingLength,
+        watcher: TrainingWatcher,
     ) -> Result<Option<Box<dyn Model<G>>>>;
 
     /// Trains an exploiter briefly against the plan's trained `ensemble`, starting from the member with this number, and
@@ -41,6 +56,11 @@ pub trait Trainer<G: Game>: Send + Sync {
         _keep_going: &dyn Fn() -> bool,
     ) -> Result<Option<Gain>> {
         Ok(None)
+    }
+
+    /// How often [`Self::exploit`] calls `keep_going`, for a member whose [`TrainingReport::work`] was `work`.
+    fn exploiter_games(&self, _work: u64) -> u64 {
+        0
     }
 
     /// Reads what [`Model::to_bytes`] wrote. Returns `None` if the bytes are not a model of this method.
@@ -82,11 +102,16 @@ pub struct AnyModel(Arc<dyn ErasedModel>);
 /// What can be done with a model without knowing its game.
 trait ErasedModel: Any + Send + Sync {
     fn bytes(&self) -> Vec<u8>;
+    fn training_report(&self) -> Option<&TrainingReport>;
 }
 
 impl<G: Game> ErasedModel for Box<dyn Model<G>> {
     fn bytes(&self) -> Vec<u8> {
         self.to_bytes()
+    }
+
+    fn training_report(&self) -> Option<&TrainingReport> {
+        self.report()
     }
 }
 
@@ -99,6 +124,11 @@ impl AnyModel {
     pub fn for_game<G: Game>(&self) -> &dyn Model<G> {
         let erased: &dyn Any = &*self.0;
         erased.downcast_ref::<Box<dyn Model<G>>>().expect("a model plays only its own game").as_ref()
+    }
+
+    /// See [`Model::report`].
+    pub fn report(&self) -> Option<&TrainingReport> {
+        self.0.training_report()
     }
 
     /// See [`Model::to_bytes`].

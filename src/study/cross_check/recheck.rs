@@ -7,7 +7,7 @@ use super::changes::Variant;
 use crate::engine::MatchupWork;
 use crate::results::{self, Results};
 use crate::scenario::{Matchup, Scenario};
-use crate::stats::{self, Holds, Interval, MatchupOutcome, SideStanding, Tally};
+use crate::stats::{self, Holds, Interval, MatchupOutcome, SideStanding, Tally, VerdictThresholds};
 
 /// Matchups of learned agents stop at the scenario's number of games divided by this. Those agents are slow,
 /// and more games would not narrow the spread between them.
@@ -91,8 +91,9 @@ impl<'a> Recheck<'a> {
     pub fn judge(&mut self, given: &Results, subject: Option<&str>, z: f64) {
         let spec = &self.variant.scenario.spec;
         let point = self.played.point;
-        let judging = spec.judging;
         let originals = &self.variant.original_points[point];
+        let is_withheld = originals.iter().any(|&original| given.spec().lacks_skill_at(original));
+        let judging = VerdictThresholds { is_withheld, ..spec.judging };
         let scores = results::scores(spec, point, &self.played.tallies);
         let standings = stats::standings(&scores, &spec.points[point].par, judging, z).unwrap_or_default();
         self.findings = Vec::new();
@@ -112,7 +113,7 @@ impl<'a> Recheck<'a> {
                 .iter()
                 .map(|given_standing| judging.judge_standing(given_standing, z).possible)
                 .collect();
-            self.is_settled &= possible.len() == 1;
+            self.is_settled &= possible.len() == 1 || is_withheld;
             let minus_mean_before =
                 before.iter().map(|given_standing| (-1.0 / before.len() as f64, given_standing.edge));
             let effect = match self.twin {

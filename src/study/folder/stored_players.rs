@@ -12,7 +12,7 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::{create_staged_file, persist, retry};
-use crate::strategy::learned::{AnyModel, Trainable};
+use crate::strategy::learned::{AnyModel, Gain};
 
 /// The file with the players of the finished run.
 const RUN_PLAYERS_FILE: &str = ".evenhand-players.zip";
@@ -22,8 +22,28 @@ const SPARE_BYTES: u64 = 32_000_000;
 /// No more than this is read of one player, so that a damaged file can't fill the memory.
 const MAX_PLAYER_BYTES: u64 = 64_000_000;
 
-/// Learned players, by their names in the zip files.
-pub type Players = BTreeMap<String, AnyModel>;
+/// Learned players and the results of their tests, by their names in the zip files.
+pub type Players = BTreeMap<String, Entry>;
+
+/// One entry of a zip file.
+#[derive(Clone)]
+pub enum Entry {
+    Model(AnyModel),
+    /// What a judging exploiter gained on an ensemble.
+    ExploiterGain(Gain),
+}
+
+impl Entry {
+    fn to_bytes(&self) -> Vec<u8> {
+        match self {
+            Self::Model(model) => model.to_bytes(),
+            Self::ExploiterGain(gain) => gain.to_bytes(),
+        }
+    }
+}
+
+/// Makes an [`Entry`] of stored bytes, or gives `None` if they are not what was looked for.
+pub type Parse<'a> = &'a dyn Fn(&[u8]) -> Option<Entry>;
 
 /// The players in the folder at this path. No file is held open between calls, since Windows could not
 /// replace it.
@@ -39,16 +59,16 @@ impl StoredPlayers {
         ZipArchive::new(retry::open(&self.0.join(file)).ok()?).ok()
     }
 
-    /// Opens both files, and returns a function that finds a learner's player by name.
-    pub fn reader(&self) -> impl FnMut(&dyn Trainable, &str) -> Option<AnyModel> + use<> {
+    /// Opens both files, and returns a function that finds an entry by name.
+    pub fn reader(&self) -> impl FnMut(&str, Parse) -> Option<Entry> + use<> {
         let mut archives = [RUN_PLAYERS_FILE, SPARE_PLAYERS_FILE].map(|file| self.open(file));
-        move |learner, name| {
+        move |name, parse| {
             // Earlier releases stored names without the method's tag. The key alone covers the learner's
             // revision, so such a name can't find another learner's player.
             let untagged = name.split_once('/').map_or(name, |(_, key)| key);
             archives.iter_mut().flatten().find_map(|archive| {
                 let bytes = read(archive, name).or_else(|| read(archive, untagged))?;
-                learner.load(&bytes)
+                parse(&bytes)
             })
         }
     }
@@ -101,9 +121,9 @@ impl StoredPlayers {
         let has_room = || staged.as_file().stream_position().is_ok_and(|size| size < most_bytes);
         let mut archive = ZipWriter::new(staged.as_file());
         let mut written = HashSet::new();
-        for (name, model) in new.iter().take_while(|_| has_room()) {
+        for (name, entry) in new.iter().take_while(|_| has_room()) {
             archive.start_file(name.as_str(), SimpleFileOptions::default().compression_level(Some(1)))?;
-            archive.write_all(&model.to_bytes())?;
+            archive.write_all(&entry.to_bytes())?;
             written.insert(name.clone());
         }
         for mut older in older.iter().filter_map(|file| self.open(file)) {

@@ -263,5 +263,8 @@ pub fn judge(
     };
     metagame.doubt = Doubt::of(&metagame, spec.judging);
     metagame.give_verdicts(spec.judging.margin);
+    if spec.lacks_skill() {
+        metagame.withhold_verdicts();
+    }
     Ok(metagame)
 }

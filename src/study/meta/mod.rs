@@ -62,7 +62,7 @@ pub fn meta(
     runner.set_forecast(whole);
     run.spec = skill::spec_with_skill(scenario, runner)?;
     runner.begin_job(estimated_games(building, spec), Bound::About);
-    let metagame = search_and_judge(&mut search, spec, panel_count(building, spec), runner)?;
+    let metagame = search_and_judge(&mut search, &run.spec, panel_count(building, spec), runner)?;
     let mut sides = Vec::new();
     for (pool, result) in metagame.pools.iter().enumerate() {
         for (position, member) in result.mix.iter().enumerate() {
@@ -107,12 +107,12 @@ pub fn estimate(scenario: &Scenario, building: &BuildSpace, runner: &mut Runner)
     let mut work =
         vec![MatchupWork::new(building.ready.clone(), 0..games / if list.is_some() { 2 } else { 1 })];
     // The players who search train too, besides each panel.
-    let training_seconds =
-        runner.estimate_training(&work)? * (1 + panel_count(building, &scenario.spec)) as f64;
+    let training = runner.estimate_training(&work)?;
+    let trainings = 1 + panel_count(building, &scenario.spec);
     if let Some(list) = list {
         work.push(MatchupWork::new(building.ready.played_by(list)?, 0..games));
     }
-    let mut whole = Estimate { seconds: training_seconds, bound: Bound::About };
+    let mut whole = Estimate { seconds: training.seconds * trainings as f64, ..training };
     for work in work.chunks(1) {
         let Estimate { seconds, bound } = forecast::forecast(runner, work, whole.bound)?;
         whole = Estimate { seconds: whole.seconds + seconds, bound };

@@ -184,6 +184,15 @@ impl Metagame {
         }
     }
 
+    /// Makes every verdict unclear, for games whose players have not learned the game.
+    pub(in crate::study) fn withhold_verdicts(&mut self) {
+        self.doubt = None;
+        self.evenness = self.evenness.map(|(edge, _)| (edge, Verdict::Unclear));
+        for pick in self.pools.iter_mut().flat_map(|pool| &mut pool.picks) {
+            pick.verdict = PickVerdict::Unclear;
+        }
+    }
+
     /// Every card's result, with its pool.
     pub fn picks(&self) -> impl Iterator<Item = (&BuildPool, &Pick)> {
         self.pools.iter().flat_map(|result| result.picks.iter().map(|pick| (&result.pool, pick)))

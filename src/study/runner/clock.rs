@@ -17,6 +17,14 @@ pub struct Estimate {
     pub bound: Bound,
 }
 
+impl Estimate {
+    /// This time and that of the `training` before it. A training that may stop early makes the sum an upper bound.
+    pub fn after(self, training: Self) -> Self {
+        let bound = if self.bound == Bound::About { training.bound } else { self.bound };
+        Self { seconds: training.seconds + self.seconds, bound }
+    }
+}
+
 /// Whether an [`Estimate`] is a best guess, an upper bound or a lower bound.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Bound {
@@ -110,7 +118,15 @@ impl Clock {
         let games_left = self.games_to_come as f64 + planned.saturating_sub(played) as f64;
         let by_rate = games_a_second.map(|rate| Estimate { seconds: games_left / rate, bound: self.bound });
         let time_left = self.forecast.and_then(Forecast::time_left).or(by_rate);
-        Progress { stage: stage.name, played, planned, time_spent, games_a_second, time_left }
+        Progress {
+            stage: stage.name,
+            played,
+            planned,
+            time_spent,
+            games_a_second,
+            time_left,
+            latest_gain: None,
+        }
     }
 }
 

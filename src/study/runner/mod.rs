@@ -20,7 +20,7 @@ use crate::scenario::ReadyMatchup;
 use crate::stats::Tally;
 use clock::{Bound, Clock, Estimate, Forecast};
 use journal::Journal;
-use tasks::Tasks;
+use tasks::{TaskNews, Tasks};
 use training::PlayerStore;
 
 /// The threads, progress clock and trained players that a command's studies share.
@@ -173,7 +173,12 @@ impl<'a> Runner<'a> {
         games: u64,
         work: impl Fn(usize, &dyn Fn() -> bool) -> Option<T> + Sync,
     ) -> Result<Vec<T>, Stop> {
-        let results = Tasks { stage, count, games }.run(&self.engine, self.monitor, &mut self.clock, work);
+        let results = Tasks { stage, count, games, news: &TaskNews::default() }.run(
+            &self.engine,
+            self.monitor,
+            &mut self.clock,
+            work,
+        );
         results.into_iter().collect::<Option<_>>().ok_or(Stop::Cancelled)
     }
 }

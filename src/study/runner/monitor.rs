@@ -38,6 +38,8 @@ pub struct Progress<'a> {
     pub games_a_second: Option<f64>,
     /// The time left for the whole job; `None` until it can be estimated.
     pub time_left: Option<Estimate>,
+    /// In training, the win rate that a player gained on its earlier self at the latest comparison.
+    pub latest_gain: Option<f64>,
 }
 
 /// Why a study ended early.

@@ -1,12 +1,12 @@
 //! Spreads work that cannot be split into batches of games, such as one player's training, over the threads.
 //! The runner uses it for such stages, with the usual progress reports and cancellation.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
 
 use super::clock::Clock;
 use crate::engine::Engine;
-use crate::study::Monitor;
+use crate::study::{Monitor, Progress};
 
 /// A stage that consists of `count` independent tasks, numbered from 0.
 pub struct Tasks<'a> {
@@ -14,6 +14,16 @@ pub struct Tasks<'a> {
     pub count: usize,
     /// The games of all the tasks together, for the progress report.
     pub games: u64,
+    pub news: &'a TaskNews,
+}
+
+/// What tasks tell the progress report, besides their games.
+#[derive(Default)]
+pub struct TaskNews {
+    /// The planned games that turned out to be needless.
+    pub games_saved: AtomicU64,
+    /// See [`Progress::latest_gain`].
+    pub latest_gain: Mutex<Option<f64>>,
 }
 
 impl Tasks<'_> {
@@ -42,7 +52,10 @@ impl Tasks<'_> {
         };
         let stage = clock.begin(self.stage, 0, self.games);
         engine.run_tasks(&slots, fill, || {
-            monitor.progress(&clock.progress(&stage, played.load(Relaxed), self.games));
+            let planned = self.games - self.news.games_saved.load(Relaxed);
+            let latest_gain = *self.news.latest_gain.lock().expect("nothing panics while it holds the lock");
+            monitor
+                .progress(&Progress { latest_gain, ..clock.progress(&stage, played.load(Relaxed), planned) });
             is_cancelled.store(monitor.is_cancelled(), Relaxed);
         });
         clock.end(&stage, played.into_inner());

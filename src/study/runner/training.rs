@@ -4,25 +4,33 @@
 //! A learner, such as the `expert` of one matchup, is an ensemble of several members. Each member is trained as one
 //! task on the runner's threads.
 
+use std::cell::Cell;
 use std::io;
 use std::ops::Range;
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use super::Runner;
-use super::clock::{Bound, Clock};
-use super::tasks::Tasks;
+use super::clock::{Bound, Clock, Estimate};
+use super::tasks::{TaskNews, Tasks};
 use crate::engine::MatchupWork;
 use crate::scenario::ReadyMatchup;
 use crate::stats::{ENSEMBLE_SIZE, ensemble_member_of};
-use crate::strategy::learned::Trainable;
-use crate::study::folder::stored_players::{Players, StoredPlayers};
+use crate::strategy::learned::{AnyModel, Gain, Trainable, TrainingLength, TrainingWatcher};
+use crate::study::folder::stored_players::{Entry, Parse, Players, StoredPlayers};
 use crate::study::{Monitor, Stop};
 
 /// A dry run times this many training games, to estimate the rest.
 const TIMED_TRAINING_GAMES: u64 = 200;
+/// A learner that reports on its training has costs that don't grow with its games. It is timed on this many games at
+/// first, and then on four times as many, until they take [`TIMED_SECONDS`] for all the learners together.
+const FIRST_TIMED_GAMES: u64 = 12;
+const TIMED_SECONDS: f64 = 0.25;
+
+/// The members of an ensemble that a judging exploiter starts from. Each is a task of its own.
+const EXPLOITERS: usize = 2;
 
 /// The time of a learned strategy's ordinary game, as a rough fraction of the time of a training game.
 const GAME_TIME_RATIO: f64 = 0.7;
@@ -144,75 +152,175 @@ impl Runner<'_> {
             self.players.load(members);
         }
         let games_of =
-            |members: &Vec<Member>| members.iter().map(|(learner, _)| learner.games()).sum::<u64>();
+            |members: &Vec<Member>| members.iter().map(|(learner, _)| learner.length().games()).sum::<u64>();
         let planned: u64 = waves.iter().map(games_of).sum();
         if planned == 0 {
             return Ok(());
         }
+        let may_stop_early = waves.iter().flatten().any(|(learner, _)| learner.length().is_a_cap());
+        let bound = if may_stop_early { Bound::AtMost } else { after.bound };
         let mut clock = Clock::for_job(
             planned + (after.games as f64 * GAME_TIME_RATIO) as u64,
-            after.bound,
+            bound,
             self.clock.forecast,
         );
         for members in &waves {
-            let first_error = OnceLock::new();
-            let tasks = Tasks { stage: "training", count: members.len(), games: games_of(members) };
+            let (first_error, news) = (OnceLock::new(), &TaskNews::default());
+            let tasks = Tasks { stage: "training", count: members.len(), games: games_of(members), news };
             tasks.run(&self.engine, self.monitor, &mut clock, |member, carry_on| {
                 let (learner, player) = &members[member];
+                let games_left = Cell::new(learner.length().games());
+                let keep_going = &|| {
+                    games_left.set(games_left.get().saturating_sub(1));
+                    carry_on() && first_error.get().is_none()
+                };
+                let note_gain = &|gain| {
+                    *news.latest_gain.lock().expect("nothing panics while it holds the lock") = Some(gain)
+                };
                 let model =
-                    learner.train(*player, learner.games(), &|| carry_on() && first_error.get().is_none());
+                    learner.train(*player, learner.length(), TrainingWatcher { keep_going, note_gain });
+                news.games_saved.fetch_add(games_left.get(), Relaxed);
                 let model = model.map_err(|error| first_error.set(error)).ok()??;
                 learner.model_slot(*player).set(model).ok()
             });
             first_error.into_inner().map_or(Ok(()), Err)?;
         }
-        let new =
-            waves.iter().flatten().filter_map(|it| stored_name(it).zip(it.0.model_slot(it.1).get().cloned()));
-        let new: Players = new.collect();
-        if !new.is_empty() {
-            self.players.save(self.monitor, |stored| stored.add_spare(&new));
-        }
-        self.players.used.extend(new);
+        let entry = |(learner, player): &Member| learner.model_slot(*player).get().cloned().map(Entry::Model);
+        let new = waves.iter().flatten().filter_map(|member| stored_name(member).zip(entry(member)));
+        self.players.add(self.monitor, new.collect());
         self.monitor.stop_if_cancelled()
     }
 
-    /// Estimates the seconds of training that `work` still needs. This leaves barely trained models in the
-    /// learners, so they must be those of a dry run or of a spare copy of the scenario.
-    pub(in crate::study) fn estimate_training(&self, work: &[MatchupWork]) -> Result<f64, Stop> {
+    /// What a briefly trained exploiter gains on each of these trained learners, or `None` where the learning method has
+    /// no such test. A gain is stored with the players, and so is measured only once.
+    pub(in crate::study) fn exploiter_gains(
+        &mut self,
+        learners: &[&dyn Trainable],
+    ) -> Result<Vec<Option<Gain>>, Stop> {
+        let name = |learner: usize| learners[learner].stored_name(0).map(|name| name + "-exploited");
+        let mut gains: Vec<_> =
+            (0..learners.len()).map(|learner| self.players.gain(&name(learner)?)).collect();
+        let untested: Vec<usize> = (0..learners.len()).filter(|&learner| gains[learner].is_none()).collect();
+        if untested.is_empty() {
+            return Ok(gains);
+        }
+        let games_of = |learner: &dyn Trainable| -> u64 {
+            learner.reports().iter().take(EXPLOITERS).map(|report| learner.exploiter_games(report.work)).sum()
+        };
+        let games = untested.iter().map(|&learner| games_of(learners[learner])).sum();
+        self.begin_job(games, Bound::About);
+        let measured =
+            self.run_tasks("testing expert", EXPLOITERS * untested.len(), games, |task, carry_on| {
+                Some(learners[untested[task / EXPLOITERS]].exploit(task % EXPLOITERS, carry_on))
+            })?;
+        // A cancelled exploiter has measured nothing.
+        self.monitor.stop_if_cancelled()?;
+        for (task, gain) in measured.into_iter().enumerate() {
+            if let Some(gain) = gain? {
+                gains[untested[task / EXPLOITERS]].get_or_insert_default().merge(gain);
+            }
+        }
+        let new = untested
+            .iter()
+            .filter_map(|&learner| name(learner).zip(gains[learner].map(Entry::ExploiterGain)));
+        self.players.add(self.monitor, new.collect());
+        Ok(gains)
+    }
+
+    /// Estimates the time of the training that `work` still needs, with its tests. This leaves barely trained models
+    /// in the learners, so they must be those of a dry run or of a spare copy of the scenario.
+    pub(in crate::study) fn estimate_training(&self, work: &[MatchupWork]) -> Result<Estimate, Stop> {
         let members = untrained(work.iter().map(|it| &it.ready), 0..ENSEMBLE_SIZE).concat();
-        let mut seconds = 0.0;
-        for (learner, _) in members.iter().filter(|(_, player)| *player == 0) {
-            let (started, played) = (Instant::now(), AtomicU64::new(0));
-            // Against `search`, even a few games would take long.
-            let carry_on = || played.fetch_add(1, Relaxed) == 0 || started.elapsed().as_secs() < 1;
-            let model = learner.train(0, learner.games().min(TIMED_TRAINING_GAMES), &carry_on)?;
-            seconds += started.elapsed().as_secs_f64() / played.into_inner() as f64 * learner.games() as f64;
-            // If the rehearsal ran out of time, an untrained player stands in.
-            let placeholder = match model {
-                Some(model) => model,
-                None => learner.train(0, 0, &|| true)?.expect("nothing stops this training"),
-            };
+        let learners: Vec<_> = members.iter().filter(|(_, player)| *player == 0).map(|it| &*it.0).collect();
+        let mut total = Estimate { seconds: 0.0, bound: Bound::About };
+        for &learner in &learners {
+            let (seconds, placeholder) = rehearse(learner, TIMED_SECONDS / learners.len() as f64)?;
+            let threads = |tasks: usize| self.threads().min(tasks * learners.len()) as f64;
+            total.seconds += seconds.of_a_member * ENSEMBLE_SIZE as f64 / threads(ENSEMBLE_SIZE)
+                + seconds.of_an_exploiter * EXPLOITERS as f64 / threads(EXPLOITERS);
+            if learner.length().is_a_cap() {
+                total.bound = Bound::AtMost;
+            }
             for player in 0..ENSEMBLE_SIZE {
                 _ = learner.model_slot(player).set(placeholder.clone());
             }
         }
-        Ok(seconds * ENSEMBLE_SIZE as f64 / self.threads().min(members.len()).max(1) as f64)
+        Ok(total)
+    }
+}
+
+/// The estimated seconds of one member's whole training, and of one judging exploiter's.
+struct TrainingSeconds {
+    of_a_member: f64,
+    of_an_exploiter: f64,
+}
+
+/// Times a short training, for about `seconds_wanted`. Returns the estimate, and the barely trained model.
+fn rehearse(learner: &dyn Trainable, seconds_wanted: f64) -> Result<(TrainingSeconds, AnyModel), Stop> {
+    let length = learner.length();
+    let untrained = learner.train(0, TrainingLength::Exactly(0), TrainingWatcher::new(&|| true))?;
+    let untrained = untrained.expect("nothing stops this training");
+    let has_reports = untrained.report().is_some();
+    let mut games = length.games().min(if has_reports { FIRST_TIMED_GAMES } else { TIMED_TRAINING_GAMES });
+    loop {
+        let (started, played) = (Instant::now(), Cell::new(0));
+        // Against `search`, even a few games would take long.
+        let carry_on = || played.replace(played.get() + 1) == 0 || started.elapsed().as_secs() < 1;
+        let model = learner.train(0, TrainingLength::Exactly(games), TrainingWatcher::new(&carry_on))?;
+        let seconds = started.elapsed().as_secs_f64();
+        if has_reports && seconds < seconds_wanted / 2.0 && games < length.games() {
+            games = length.games().min(4 * games);
+            continue;
+        }
+        // If the rehearsal ran out of time, the untrained player stands in.
+        let work = model.as_ref().and_then(AnyModel::report).map_or(played.get(), |report| report.work.max(1))
+            as f64;
+        let whole_work =
+            length.games() as f64 * if length.is_a_cap() { 1.0 } else { work / played.get() as f64 };
+        let [of_a_member, of_an_exploiter] =
+            [whole_work, learner.exploiter_games(whole_work as u64) as f64].map(|it| it * seconds / work);
+        return Ok((TrainingSeconds { of_a_member, of_an_exploiter }, model.unwrap_or(untrained)));
     }
 }
 
 impl PlayerStore {
     /// Gives each member its model from memory or from the folder, and leaves in the list those that have none.
     fn load(&mut self, members: &mut Vec<Member>) {
+        let mut find = self.finder();
+        members.retain(|member @ (learner, player)| {
+            let found = stored_name(member)
+                .and_then(|name| find(&name, &|bytes| learner.load(bytes).map(Entry::Model)));
+            let Some(Entry::Model(model)) = found else { return true };
+            learner.model_slot(*player).get_or_init(|| model);
+            false
+        });
+    }
+
+    /// An exploiter's gain, from memory or from the folder.
+    fn gain(&mut self, name: &str) -> Option<Gain> {
+        match self.finder()(name, &|bytes| Gain::from_bytes(bytes).map(Entry::ExploiterGain))? {
+            Entry::ExploiterGain(gain) => Some(gain),
+            Entry::Model(_) => None,
+        }
+    }
+
+    /// Returns a function that finds an entry in memory or in the folder, and counts it as used.
+    fn finder(&mut self) -> impl FnMut(&str, Parse) -> Option<Entry> {
         let mut stored = self.stored.as_ref().map(StoredPlayers::reader);
-        let mut load = |member: &Member| {
-            let name = stored_name(member)?;
-            if !self.used.contains_key(&name) {
-                self.used.insert(name.clone(), stored.as_mut()?(&*member.0, &name)?);
+        move |name, parse| {
+            if !self.used.contains_key(name) {
+                self.used.insert(name.to_owned(), stored.as_mut()?(name, parse)?);
             }
-            member.0.model_slot(member.1).get_or_init(|| self.used[&name].clone());
-            Some(())
-        };
-        members.retain(|member| load(member).is_none());
+            Some(self.used[name].clone())
+        }
+    }
+
+    /// Keeps new entries in memory, and in the folder as spares.
+    fn add(&mut self, monitor: &dyn Monitor, new: Players) {
+        if !new.is_empty() {
+            self.save(monitor, |stored| stored.add_spare(&new));
+        }
+        self.used.extend(new);
     }
 
     fn save(&self, monitor: &dyn Monitor, write: impl FnOnce(&StoredPlayers) -> io::Result<()>) {

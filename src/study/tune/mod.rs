@@ -19,6 +19,7 @@ use crate::error::Result;
 use crate::input::Node;
 use crate::results::Run;
 use crate::scenario::{Aim, Change, RunSpec, Scenario};
+use crate::stats::Verdict;
 use crate::wording;
 use judge::VariantJudge;
 pub use judge::{VariantFigures, VariantOutcome};
@@ -132,7 +133,7 @@ impl<'a> SideTuner<'a> {
         let work: Vec<MatchupWork> = work.collect();
         let training = runner.estimate_training(&work)?;
         let playing = forecast(runner, &work, self.search.bound())?;
-        Ok(Estimate { seconds: training + playing.seconds, ..playing })
+        Ok(playing.after(training))
     }
 
     fn search(self, runner: &mut Runner) -> Result<TunedSide, Stop> {
@@ -147,6 +148,9 @@ impl<'a> SideTuner<'a> {
             Err(failure) => return Err(failure),
         };
         let best = search.best_of(finalists);
+        for tried in search.tries.iter_mut().filter(|_| spec.lacks_skill()) {
+            tried.figures.outcome = VariantOutcome::Fails(Verdict::Unclear);
+        }
         Ok(TunedSide {
             keys: tuned_scenario::with_change(scenario, &side, &search.tries[best[0]].change.text)?,
             spec,

@@ -63,7 +63,7 @@ fn chart_of_axis(results: &Results, axis: usize, profiles: &[&Profile]) -> Optio
                 html! { (value_label(key, value)) },
                 html! {
                     (scale.grid())
-                    @for (series, curve) in curves.iter().enumerate() { (curve_segment(&scale, curve, row, Series::Nth(series))) }
+                    @for (series, curve) in curves.iter().enumerate() { (scale.curve_segment(curve, row, Series::Nth(series))) }
                 },
                 html! { @if let [only] = &curves[..] && let Some(score) = only[row] { (percent(score)) } },
             ))
@@ -71,19 +71,4 @@ fn chart_of_axis(results: &Results, axis: usize, profiles: &[&Profile]) -> Optio
     };
     let rest = truncation_note("standings.csv", values.len(), all_values.len(), "value");
     (values.len() > 1).then(|| html! { h3 { (key) } (chart::rows(rows)) (rest) })
-}
-
-/// One row's part of a curve: its mark, and half of the way to each neighbour.
-fn curve_segment(scale: &Scale, curve: &[Option<f64>], row: usize, series: Series) -> Markup {
-    let Some(score) = curve[row] else { return html! {} };
-    let neighbours = [(row.wrapping_sub(1), "0"), (row + 1, "100%")];
-    html! {
-        @for (neighbour, y) in neighbours {
-            @if let Some(Some(other)) = curve.get(neighbour) {
-                line class={ "curve series-" (series) }
-                    x1=(scale.at(score)) y1="50%" x2=(scale.at(score.midpoint(*other))) y2=(y) {}
-            }
-        }
-        (chart::mark(series, &scale.at(score)))
-    }
 }

@@ -20,7 +20,8 @@ impl RunNotes<'_> {
     /// A note for learned players that disagree with each other enough to blur the answer.
     pub fn needs_more_training(&self) -> Option<Note> {
         let (results, spec) = (self.results, self.results.spec());
-        let practice = spec.strategies.iter().filter_map(|strategy| strategy.practice).max()?;
+        let trained = spec.trainings.iter().map(|training| training.games).max();
+        let practice = trained.or(spec.strategies.iter().filter_map(|strategy| strategy.practice).max())?;
         let blurred = results.tallies().filter_map(|(_, tally)| {
             let by_dice = results.sample(tally, MatchupSide::A).score(Z95)?;
             let by_player = tally.scores_by_player(|own| ResultCounts::of(own, MatchupSide::A))?;

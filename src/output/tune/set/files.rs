@@ -4,7 +4,7 @@ use std::io;
 
 use super::counts::VerdictCounts;
 use super::edits;
-use crate::output::answer::{Figure, write_figures};
+use crate::output::answer::{Figure, training_figures, write_figures};
 use crate::output::csv::Csv;
 use crate::output::meta::summary::pool_win_rate;
 use crate::output::tune::target_figures;
@@ -56,5 +56,6 @@ pub fn figures(tuned: &TunedSet, out: &mut ResultWriter) -> io::Result<()> {
             survey.standings.iter().map(|it| Figure::estimate(card_figure, &it.name, it.imbalance.edge)),
         );
     }
+    figures.extend(training_figures(&tuned.spec));
     write_figures(&figures, out)
 }

@@ -13,7 +13,10 @@ mod training;
 
 use std::any::Any;
 
-use super::{Gain, Model, Policy, Trainer, TrainingOpponents, TrainingPlan, TrainingReport};
+use super::{
+    Gain, Model, Policy, Trainer, TrainingLength, TrainingOpponents, TrainingPlan, TrainingReport,
+    TrainingWatcher,
+};
 use crate::error::Result;
 use crate::game::{Game, mix};
 use crate::strategy::SeatedPlayer;
@@ -24,9 +27,7 @@ use table::{Opposition, TrainingTable};
 use training::Training;
 
 /// Trains actors and critics, for any game.
-pub struct ActorCriticTrainer {
-    pub cap: u64,
-}
+pub struct ActorCriticTrainer;
 
 impl<G: Game> Trainer<G> for ActorCriticTrainer {
     fn method_name(&self) -> &'static str {
@@ -41,10 +42,9 @@ impl<G: Game> Trainer<G> for ActorCriticTrainer {
         &self,
         plan: &TrainingPlan<G>,
         member: usize,
-        games: u64,
-        keep_going: &dyn Fn() -> bool,
+        length: TrainingLength,
+        watcher: TrainingWatcher,
     ) -> Result<Option<Box<dyn Model<G>>>> {
-        let is_a_cap = games == self.cap || games == self.cap / 10;
         let opposition = match &plan.opponents {
             TrainingOpponents::Pool(_) => Opposition::SelfPlay,
             TrainingOpponents::Fixed(seat, opponent, learner) => {
@@ -55,7 +55,7 @@ impl<G: Game> Trainer<G> for ActorCriticTrainer {
         let seed = mix(mix(plan.seed) ^ member as u64);
         let training =
             Training::new(TrainingTable::new(plan, opposition, seed), Student::new(Network::new(), seed));
-        let trained = training.run(games, is_a_cap, keep_going)?;
+        let trained = training.run(length, watcher)?;
         // Storing rounds the weights, and a model must play the same before and after.
         Ok(trained.and_then(|(network, report)| {
             let bytes = Model::<G>::to_bytes(&ActorCriticModel { network, report });
@@ -78,6 +78,10 @@ impl<G: Game> Trainer<G> for ActorCriticTrainer {
         let training =
             Training::new(TrainingTable::new(plan, opposition, seed), Student::new(network.clone(), seed));
         training.exploit(report.work, keep_going)
+    }
+
+    fn exploiter_games(&self, work: u64) -> u64 {
+        training::exploiter_games(work)
     }
 
     fn load(&self, bytes: &[u8]) -> Option<Box<dyn Model<G>>> {

@@ -9,7 +9,7 @@ use super::network::{Network, Weights};
 use super::table::TrainingTable;
 use crate::error::Result;
 use crate::game::Game;
-use crate::strategy::learned::{CurvePoint, Gain, TrainingReport};
+use crate::strategy::learned::{CurvePoint, Gain, TrainingLength, TrainingReport, TrainingWatcher};
 
 /// Under a cap, a game that takes more work than this counts as several, so that the cap bounds the time.
 const WORK_PER_GAME: u64 = 2_000;
@@ -35,6 +35,11 @@ const FINAL_SHARE: f32 = 0.2;
 const EXPLOITER_GAMES: [u64; 2] = [16_000, 64_000];
 /// That exploiter starts from a trained player, and so this far along the schedule.
 const EXPLOITER_START: f32 = 0.5;
+
+/// The length of a judging exploiter's training, against a player whose training took `their_work`.
+pub fn exploiter_games(their_work: u64) -> u64 {
+    (their_work / 2).clamp(EXPLOITER_GAMES[0], EXPLOITER_GAMES[1])
+}
 
 /// One network's training.
 pub struct Training<'a, G: Game> {
@@ -64,14 +69,13 @@ impl<'a, G: Game> Training<'a, G> {
         }
     }
 
-    /// Trains on `games` games, or with `is_a_cap` until the player stops improving. `keep_going` is called `games` times
-    /// in all, and the result is `None` once it returns `false`.
+    /// Trains for `planned`. The result is `None` if the watcher stops it.
     pub fn run(
         mut self,
-        games: u64,
-        is_a_cap: bool,
-        keep_going: &dyn Fn() -> bool,
+        planned: TrainingLength,
+        watcher: TrainingWatcher,
     ) -> Result<Option<(Network, TrainingReport)>> {
+        let (games, is_a_cap, keep_going) = (planned.games(), planned.is_a_cap(), watcher.keep_going);
         let mut length = if is_a_cap { (games >> DOUBLINGS).max(1) } else { games };
         let mut next_snapshot = (length / if is_a_cap { 2 } else { 16 }).max(1);
         // Earlier players, each with the games that it had played.
@@ -93,7 +97,7 @@ impl<'a, G: Game> Training<'a, G> {
                 let can_go_on = 2 * length <= games;
                 let earlier = snapshots.last().filter(|_| can_go_on);
                 let has_stopped =
-                    earlier.map_or(Ok(false), |(_, earlier)| self.is_no_better(&latest, earlier))?;
+                    earlier.map_or(Ok(false), |(_, earlier)| self.is_no_better(&latest, earlier, watcher))?;
                 has_settled = Some(has_stopped);
                 if can_go_on && !has_stopped {
                     length *= 2;
@@ -102,9 +106,7 @@ impl<'a, G: Game> Training<'a, G> {
             }
             snapshots.push((self.games_played, latest));
         }
-        if !(counted..games).all(|_| keep_going()) {
-            return Ok(None);
-        }
+
         let network = self.final_network();
         let mut curve = Vec::new();
         for (games, earlier) in &snapshots {
@@ -122,14 +124,15 @@ impl<'a, G: Game> Training<'a, G> {
     /// Trains on briefly from a finished player, whose training took `their_work`, and measures what that gains at this
     /// table. Returns `None` once `keep_going` returns `false`.
     pub fn exploit(mut self, their_work: u64, keep_going: &dyn Fn() -> bool) -> Result<Option<Gain>> {
-        let length = (their_work / 2).clamp(EXPLOITER_GAMES[0], EXPLOITER_GAMES[1]);
+        let length = exploiter_games(their_work);
         let before = self.student.network.clone();
         self.averaged_at = EXPLOITER_START;
         while self.work < length {
+            let work_before = self.work;
             self.train_on_a_game(
                 EXPLOITER_START + (1.0 - EXPLOITER_START) * self.work as f32 / length as f32,
             )?;
-            if !keep_going() {
+            if !(work_before..self.work.min(length)).all(|_| keep_going()) {
                 return Ok(None);
             }
         }
@@ -164,10 +167,11 @@ impl<'a, G: Game> Training<'a, G> {
     }
 
     /// Whether the `later` player has stopped improving on the `earlier`. The games take at most a quarter of the training.
-    fn is_no_better(&mut self, later: &Network, earlier: &Network) -> Result<bool> {
+    fn is_no_better(&mut self, later: &Network, earlier: &Network, watcher: TrainingWatcher) -> Result<bool> {
         let mut gain = Gain::default();
         for _ in 0..COMPARISON_GAMES.min(self.games_played / 4).div_ceil(GAMES_PER_LOOK).max(1) {
             gain.merge(self.table.gain_over(later, earlier, GAMES_PER_LOOK)?);
+            (watcher.note_gain)(gain.mean().into());
             if gain.interval().low > LEAST_GAIN[0] {
                 return Ok(false);
             }

@@ -20,7 +20,7 @@ pub struct ValueEstimator {
 impl ValueEstimator {
     /// An untrained estimator for a game with this number of numbered inputs. A game without any has inputs with keys.
     pub fn new(game: &impl Game, inputs: usize, rng: &mut Rng) -> Self {
-        let hyperparameters = Hyperparameters::for_game(game);
+        let hyperparameters = Hyperparameters::for_an_estimator(game);
         let inputs = if inputs == 0 { MAX_INPUTS } else { inputs };
         Self {
             hyperparameters,
@@ -56,6 +56,6 @@ impl ValueEstimator {
 
     /// Trains on the waiting samples once, and drops them. `progress` runs from 0 to 1 over the whole fit.
     pub fn train(&mut self, progress: f32, rng: &mut Rng) {
-        self.samples.train_and_clear(&mut self.network, self.hyperparameters.learning_rate(progress), 1, rng);
+        self.samples.train_and_clear(&mut self.network, self.hyperparameters.learning_rate(progress), rng);
     }
 }

@@ -21,9 +21,6 @@ pub struct Hyperparameters {
     pub move_noise: f32,
     /// The λ of TD(λ): how far a move is judged by later results, and not by the next position alone.
     pub lambda: f32,
-    /// The number of passes over each batch of samples. A script's games cost far more than learning from
-    /// them, so scripts get more passes.
-    pub epochs: u32,
     /// The share of games that stop as soon as a seat expects more than [`Self::EARLY_STOP_SCORE`]. The other
     /// games are played out, which keeps such expectations calibrated.
     pub early_stop_rate: f64,
@@ -52,25 +49,10 @@ impl Hyperparameters {
                 training_move_noise: 0.05,
                 move_noise: 0.0,
                 lambda: 0.85,
-                epochs: 1,
                 early_stop_rate: 0.8,
                 discount_toward_draw: 0.002,
                 max_moves: 110,
                 work_per_game: 90_000,
-            }
-        } else if !game.description().conventions.has_own_hyperparameters {
-            Self {
-                initial_weight_range: 0.05,
-                learning_rate: [0.02, 0.0005],
-                exploration_rate: [0.1, 0.02],
-                training_move_noise: 0.0,
-                move_noise: 0.0,
-                lambda: 0.9,
-                epochs: 2,
-                early_stop_rate: 0.0,
-                discount_toward_draw: 0.0,
-                max_moves: usize::MAX,
-                work_per_game: 2_500,
             }
         } else {
             Self {
@@ -80,7 +62,6 @@ impl Hyperparameters {
                 training_move_noise: 0.1,
                 move_noise: 0.0,
                 lambda: 0.7,
-                epochs: 1,
                 early_stop_rate: 0.0,
                 discount_toward_draw: 0.0,
                 max_moves: usize::MAX,
@@ -89,16 +70,25 @@ impl Hyperparameters {
         }
     }
 
+    /// The hyperparameters of a value network that only watches games. A game that they were not tuned for gets
+    /// smaller first weights and smaller steps.
+    pub fn for_an_estimator(game: &impl Game) -> Self {
+        let usual = Self::for_game(game);
+        if game.description().conventions.has_a_tuned_learner {
+            usual
+        } else {
+            Self { initial_weight_range: 0.05, learning_rate: [0.02, 0.0005], ..usual }
+        }
+    }
+
     /// Adjusts the hyperparameters for `exploiter`. Preferring to lose late leads an exploiter to ways of not
     /// losing at all, and it must play long games out to find those.
-    pub fn for_an_exploiter(self, game: &impl Game) -> Self {
-        let is_limited = game.description().conventions.training_is_scaled_by_work;
-        let work_per_game = if is_limited { self.work_per_game } else { u64::MAX };
+    pub fn for_an_exploiter(self) -> Self {
         Self {
             training_move_noise: 0.0,
             discount_toward_draw: 0.003,
             max_moves: usize::MAX,
-            work_per_game,
+            work_per_game: u64::MAX,
             ..self
         }
     }

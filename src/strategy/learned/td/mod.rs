@@ -11,7 +11,7 @@ mod network;
 mod samples;
 mod training;
 
-use super::{Model, Policy, Trainer, TrainingOpponents, TrainingPlan};
+use super::{Model, Policy, Trainer, TrainingLength, TrainingOpponents, TrainingPlan, TrainingWatcher};
 use crate::error::Result;
 use crate::game::{Game, Move, Rng, View};
 pub use estimator::ValueEstimator;
@@ -20,28 +20,24 @@ use hyperparameters::Hyperparameters;
 use network::Network;
 
 /// Trains value networks for one game by TD(λ).
-pub struct TdTrainer<G: Game> {
-    game: G,
+pub struct TdTrainer {
     /// The hyperparameters of `expert`. Those of `exploiter` are derived from them.
     hyperparameters: Hyperparameters,
 }
 
-impl<G: Game> TdTrainer<G> {
+impl TdTrainer {
     /// `has_built_sides` says whether the sides are built from a pool, as in `meta`.
-    pub fn new(game: &G, has_built_sides: bool) -> Self {
+    pub fn new(game: &impl Game, has_built_sides: bool) -> Self {
         let usual = Hyperparameters::for_game(game);
-        Self {
-            game: game.clone(),
-            hyperparameters: if has_built_sides { usual.for_built_sides() } else { usual },
-        }
+        Self { hyperparameters: if has_built_sides { usual.for_built_sides() } else { usual } }
     }
 
-    fn model(&self, network: Network) -> Box<dyn Model<G>> {
+    fn model<G: Game>(&self, network: Network) -> Box<dyn Model<G>> {
         Box::new(TdModel { network, move_noise: self.hyperparameters.move_noise })
     }
 }
 
-impl<G: Game> Trainer<G> for TdTrainer<G> {
+impl<G: Game> Trainer<G> for TdTrainer {
     fn method_name(&self) -> &'static str {
         "td-lambda"
     }
@@ -55,14 +51,15 @@ impl<G: Game> Trainer<G> for TdTrainer<G> {
         &self,
         plan: &TrainingPlan<G>,
         member: usize,
-        games: u64,
-        keep_going: &dyn Fn() -> bool,
+        length: TrainingLength,
+        watcher: TrainingWatcher,
     ) -> Result<Option<Box<dyn Model<G>>>> {
         let hyperparameters = match plan.opponents {
             TrainingOpponents::Pool(_) => self.hyperparameters,
-            TrainingOpponents::Fixed(..) => self.hyperparameters.for_an_exploiter(&self.game),
+            TrainingOpponents::Fixed(..) => self.hyperparameters.for_an_exploiter(),
         };
-        let network = training::train_network(plan, hyperparameters, member, games, keep_going)?;
+        let network =
+            training::train_network(plan, hyperparameters, member, length.games(), watcher.keep_going)?;
         Ok(network.map(|network| self.model(network)))
     }
 

@@ -45,21 +45,18 @@ impl SampleBuffer {
         self.samples[sample].target = target;
     }
 
-    /// Runs `epochs` passes of stochastic gradient descent over the samples, with a shuffle before each pass,
-    /// and then empties the buffer.
-    pub fn train_and_clear(&mut self, network: &mut Network, learning_rate: f32, epochs: u32, rng: &mut Rng) {
-        for _ in 0..epochs {
-            for last in 1..self.samples.len() {
-                self.samples.swap(last, rng.below(last as u32 + 1) as usize);
-            }
-            for Sample { binary_features, numeric_features, target } in &self.samples {
-                network.learn(
-                    &self.binary_features[binary_features.clone()],
-                    &self.numeric_features[numeric_features.clone()],
-                    *target,
-                    learning_rate,
-                );
-            }
+    /// Shuffles the samples, runs one pass of stochastic gradient descent over them, and then empties the buffer.
+    pub fn train_and_clear(&mut self, network: &mut Network, learning_rate: f32, rng: &mut Rng) {
+        for last in 1..self.samples.len() {
+            self.samples.swap(last, rng.below(last as u32 + 1) as usize);
+        }
+        for Sample { binary_features, numeric_features, target } in &self.samples {
+            network.learn(
+                &self.binary_features[binary_features.clone()],
+                &self.numeric_features[numeric_features.clone()],
+                *target,
+                learning_rate,
+            );
         }
         self.binary_features.clear();
         self.numeric_features.clear();

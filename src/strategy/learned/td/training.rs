@@ -132,7 +132,6 @@ impl TrainingRun {
         self.samples.train_and_clear(
             &mut self.network,
             self.hyperparameters.learning_rate(1.0),
-            self.hyperparameters.epochs,
             &mut self.rng,
         );
         self.network.quantized()
@@ -175,7 +174,6 @@ impl TrainingRun {
             self.samples.train_and_clear(
                 &mut self.network,
                 self.hyperparameters.learning_rate(progress),
-                self.hyperparameters.epochs,
                 &mut self.rng,
             );
         }

@@ -63,7 +63,7 @@ impl Workload {
 
 /// The seconds that one of each kind of work takes.
 pub struct Paces {
-    training: f64,
+    training: Estimate,
     game: f64,
     quick_game: f64,
     bound: Bound,
@@ -94,6 +94,7 @@ impl Paces {
 
     pub fn time_for(&self, Workload { trainings, games, quick_games }: Workload) -> Estimate {
         let playing = games as f64 * self.game + quick_games as f64 * self.quick_game;
-        Estimate { seconds: trainings as f64 * self.training + playing, bound: self.bound }
+        let training = Estimate { seconds: trainings as f64 * self.training.seconds, ..self.training };
+        Estimate { seconds: playing, bound: self.bound }.after(training)
     }
 }

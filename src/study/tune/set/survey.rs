@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use crate::scenario::{BuildPool, Lineup, Scenario};
+use crate::scenario::{BuildPool, Lineup, RunSpec, Scenario};
 use crate::stats::{Holds, Interval, Judgement, Verdict};
 use crate::study::meta::{Doubt, Metagame, Pick};
 
@@ -114,6 +114,19 @@ impl Survey {
     /// Whether players choose their cards, before the game or during it.
     pub fn is_of_picks(&self) -> bool {
         self.has_picked_cards || self.metagame.is_some()
+    }
+
+    /// The survey as it is reported. Every verdict is unclear if the spec's expert has not learned the game.
+    pub(super) fn as_reported(&self, spec: &RunSpec) -> Self {
+        let mut survey = self.clone();
+        if spec.lacks_skill() {
+            let of_cards = survey.standings.iter_mut().map(|standing| &mut standing.imbalance);
+            for imbalance in of_cards.chain(survey.pool_balance.as_mut().map(|(_, pools)| pools)) {
+                imbalance.verdict = Verdict::Unclear;
+            }
+            survey.metagame.iter_mut().for_each(Metagame::withhold_verdicts);
+        }
+        survey
     }
 
     /// Whether learned players judged the builds, and so can check edits.
