@@ -9,6 +9,7 @@ mod lints;
 mod mistakes;
 mod retries;
 mod slips;
+mod solved;
 
 use std::fs;
 

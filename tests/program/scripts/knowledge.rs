@@ -117,10 +117,9 @@ fn a_summary_says_how_the_expert_did_and_warns_where_that_is_no_ground() {
         script("turn() choose(me, 'go', 'left', 'right') return roll(2) == 1 and me or foe"),
     );
     let by_luck = desk.ok("run luck.lua --games 100 --set params.practice=100");
-    says(&by_luck, &["little better than random", WARNING]);
-    says(&desk.read("results/luck/report.html"), &[WARNING]);
-    says(&desk.ok("report results/luck"), &[WARNING]);
+    assert!(!by_luck.contains(WARNING), "best play is no better than random here:\n{by_luck}");
 
     let novice = "--set sides.first.strategy=expert --set sides.first.params.practice=1";
-    says(&desk.ok(&format!("run pig.toml --games 100 {novice}")), &["expert loses to", WARNING]);
+    says(&desk.ok(&format!("run pig.toml --games 100 {novice}")), &["It loses to", WARNING]);
+    says(&desk.read("results/pig/report.html"), &[WARNING]);
 }

@@ -1,14 +1,13 @@
 //! Giving a command again must keep the warning that the players learned nothing.
 
 use super::script;
+use super::solved::WARNING;
 use crate::support::{Desk, says};
 
-const WARNING: &str = "Warning: Don't trust this result: expert plays little better than random";
-
-/// With a script that a coin decides, so that there is nothing to learn.
+/// With a script in which one word always wins, which a single game is too few to learn.
 fn desk() -> Desk {
     let desk = Desk::new();
-    desk.write("s.lua", script("choose(me, 'go') return math.random(2) == 1 and me or foe"));
+    desk.write("s.lua", script("return choose(me, 'go') == 'left' and me or foe"));
     desk
 }
 

@@ -1,0 +1,126 @@
+//! `expert` on games whose best play is known exactly, and what a run says when its training is cut short.
+
+use std::fs;
+
+use crate::support::{Desk, in_project, says};
+
+pub(super) const WARNING: &str = "Warning: Don't trust this result: expert has not learned this game";
+
+/// With the scripts of `tests/cases/solved` and `tests/cases/tables` on it.
+fn desk() -> Desk {
+    let desk = Desk::new();
+    for folder in ["tests/cases/solved", "tests/cases/tables"] {
+        for case in fs::read_dir(in_project(folder)).unwrap().map(Result::unwrap) {
+            desk.write(case.file_name().to_str().unwrap(), fs::read(case.path()).unwrap());
+        }
+    }
+    desk
+}
+
+/// Runs a script into the folder `o`. Its expert must pass the test, and the summary must say so in figures.
+#[track_caller]
+fn learned(arguments: &str, practice: u64) -> Desk {
+    let desk = desk();
+    let summary = desk.ok(&format!("run {arguments} --set params.practice={practice} --games 20k --out o"));
+    assert!(!summary.contains("Don't trust"), "{summary}");
+    says(&summary, &["expert trained on", "An exploiter gains"]);
+    desk.assert_numbers_are_in_csv(&summary);
+    desk
+}
+
+/// The first rows of a file must have these scores.
+#[track_caller]
+fn assert_scores(desk: &Desk, file: &str, exact: &[f64], tolerance: f64) {
+    let rows = desk.rows(file);
+    for (position, exact) in exact.iter().enumerate() {
+        let seen = rows[position].number("score");
+        assert!((seen - exact).abs() <= tolerance, "row {position} has {seen}, not {exact}");
+    }
+}
+
+#[test]
+fn the_first_player_in_kuhn_poker_has_the_true_value() {
+    let desk = learned("kuhn.lua", 10_000);
+    assert_scores(&desk, "o/seats.csv", &[0.5 - 1.0 / 72.0], 0.02);
+    says(&desk.read("o/report.html"), &["How expert learned", "after 10,000 games"]);
+}
+
+#[test]
+fn a_bell_that_was_rung_a_turn_ago_is_remembered() {
+    assert_scores(&learned("echo.lua --set rules.resign=1", 4_000), "o/seats.csv", &[0.0], 0.02);
+}
+
+#[test]
+fn tic_tac_toe_is_a_draw() {
+    let desk = learned("tic-tac-toe.lua", 20_000);
+    assert_scores(&desk, "o/seats.csv", &[0.5], 0.03);
+    let matchup = desk.rows("o/matchups.csv").remove(0);
+    assert!(matchup.number("draws") > 0.9 * matchup.number("games"), "{matchup:?}");
+}
+
+#[test]
+fn weighted_rock_paper_scissors_is_played_with_the_true_mix() {
+    let rows = learned("rps.lua", 40_000).rows("o/events.csv");
+    for (throw, sixteenths) in [("rock", 1.0), ("paper", 10.0), ("scissors", 5.0)] {
+        let seen = rows.iter().find(|row| row.text("event") == throw).unwrap().number("per_game");
+        assert!((seen - sixteenths / 16.0).abs() < 0.1, "{throw}: {seen}");
+    }
+}
+
+#[test]
+fn a_team_agrees_on_a_signal() {
+    assert_scores(&learned("signal.lua", 4_000), "o/standings.csv", &[1.0], 0.05);
+}
+
+#[test]
+fn a_climber_nears_the_best_chance_of_the_summit() {
+    assert_scores(&learned("summit.lua", 10_000), "o/standings.csv", &[0.6986], 0.03);
+}
+
+#[test]
+fn the_weakest_of_three_duellists_fires_in_the_air() {
+    assert_scores(&learned("truel.lua", 10_000), "o/seats.csv", &[0.3391, 0.5209, 0.1400], 0.03);
+}
+
+#[test]
+fn a_training_that_is_cut_short_gives_no_verdict() {
+    let desk = desk();
+    let run = "run echo.lua --set rules.resign=1 --set params.practice=5 --games 4000 --out o";
+    let summary = desk.ok(&format!("{run} --fail-on overpowered,underpowered,balanced,stalled"));
+    assert!(summary.starts_with(WARNING), "{summary}");
+    says(&summary, &["There is no verdict", "Raise params.practice", "Follow the warning above"]);
+    desk.assert_numbers_are_in_csv(&summary);
+    for file in ["o/seats.csv", "o/standings.csv"] {
+        assert!(desk.column(file, "verdict").iter().all(|verdict| verdict == "unclear"), "{file}");
+    }
+    assert_eq!(desk.run(&format!("{run} --fail-on unclear")).status, 1);
+    for command in ["report o", "diff o o"] {
+        assert!(desk.ok(command).starts_with(WARNING), "{command}");
+    }
+    let study = evenhand::Study::load(desk.path("echo.lua")).unwrap();
+    let findings = study.set("params.practice", 5).unwrap().set("games", 400).unwrap().run().unwrap();
+    assert!(findings.seats().iter().all(|seat| seat.verdict == evenhand::Verdict::Unclear));
+    says(findings.answer(), &["There is no verdict"]);
+}
+
+#[test]
+fn each_setting_of_a_sweep_rests_on_its_own_training() {
+    let desk = desk();
+    let summary = desk.ok("run echo.lua --set 'sweep.params.practice=[5, 4000]' --games 4000 --out o");
+    assert!(summary.starts_with("Warning: Don't trust the result at params.practice = 5:"), "{summary}");
+    assert_eq!(desk.column("o/seats.csv", "verdict"), ["unclear", "unclear", "underpowered", "overpowered"]);
+}
+
+#[test]
+fn threads_and_stored_players_change_no_byte() {
+    let desk = desk();
+    let files = |threads: u32, out: &str| {
+        desk.ok(&format!(
+            "run kuhn.lua --set params.practice=500 --games 400 --threads {threads} --out {out}"
+        ));
+        [".csv", "report.html"].map(|ending| desk.files(out, ending))
+    };
+    let first = files(1, "one");
+    assert!(first == files(2, "two"));
+    assert!(first == files(2, "one"));
+}
