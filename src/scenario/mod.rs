@@ -48,7 +48,7 @@ pub use lineup::{Lineup, ReadyMatchup};
 pub use rated_set::{RatedSet, RatingSpec};
 pub use script::SCRIPT;
 pub use settings::is_a_table_of_cards;
-pub use skill::{ExpertSkill, ExpertTest, NOTABLE_LEAD, TrainingRecord};
+pub use skill::{ExpertSkill, ExpertTest, Flaw, TrainingRecord};
 pub use spec::{Matchup, RunSpec, StrategySpec};
 pub use strategies::SEARCH;
 pub use tables::PLAYERS;

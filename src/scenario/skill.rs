@@ -3,11 +3,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::game::script::RANDOM;
 use crate::stats::Interval;
 use crate::strategy::learned::CurvePoint;
 
 /// A lead or a loss in win rate that is smaller than this says nothing about an expert's skill.
-pub const NOTABLE_LEAD: f64 = 0.02;
+const NOTABLE_LEAD: f64 = 0.02;
 
 /// The expert's win rate against one priority list, with draws counting half, and the bounds of its interval.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -41,16 +42,33 @@ pub struct TrainingRecord {
 pub struct ExpertTest {
     /// The win rate that one seat gains when a briefly trained exploiter takes it over.
     pub exploiter_gain: Interval,
-    /// The priority list that beats the expert by most, if any clearly does.
-    pub loses_to: Option<String>,
-    /// The outcome is stored, so that the verdicts of a run never change.
-    pub has_learned: bool,
+    /// What shows that the expert has not learned the game, if anything does. It is stored, so that the verdicts of a
+    /// run never change.
+    pub flaw: Option<Flaw>,
+}
+
+/// A sign that an expert has not learned the game.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Flaw {
+    /// This priority list clearly beats it.
+    LosesTo(String),
+    Exploited,
+    /// Its learning curve was still steep when a short training ended.
+    StillImproving,
+    /// After a short training, a team of experts does little better than a team that plays at random.
+    LikeRandom,
 }
 
 impl ExpertSkill {
     /// How far the expert's win rate is above that of a player who is as good as the list.
     pub fn lead(&self) -> Interval {
         Interval { value: self.score, low: self.low, high: self.high }.shifted(-self.baseline.unwrap_or(0.5))
+    }
+
+    /// Whether the expert may be hardly better than `random`.
+    pub fn is_like_random(skills: &[Self]) -> bool {
+        skills.iter().any(|skill| skill.against == RANDOM && skill.lead().low < NOTABLE_LEAD)
     }
 
     /// The name of the list that beats the expert by most, if any clearly does.
@@ -63,6 +81,6 @@ impl ExpertSkill {
 impl TrainingRecord {
     /// Whether this is an expert that has not learned the game.
     pub fn has_failed(&self) -> bool {
-        self.test.as_ref().is_some_and(|test| !test.has_learned)
+        self.test.as_ref().is_some_and(|test| test.flaw.is_some())
     }
 }

@@ -183,7 +183,7 @@ impl<'a> ClaimedRun<'a> {
         let left: u64 = work.iter().map(MatchupWork::games_left).sum();
         let again = if run.games_csv { left + run.games_played() } else { 0 };
         // Where a long game counts as several, the pace of training says nothing about the games after it.
-        if scenario.game.conventions.training_is_scaled_by_work && runner.must_train_for(&work) {
+        if !scenario.game.conventions.has_a_tuned_learner && runner.must_train_for(&work) {
             let whole = forecast::unless_failed(estimate(&scenario.varied(|_| Ok(()))?, run, runner))?;
             runner.set_forecast(whole);
         }

@@ -6,17 +6,28 @@ use std::sync::Arc;
 use super::{Runner, Stop};
 use crate::engine::MatchupWork;
 use crate::playing::Starter;
-use crate::scenario::{ExpertSkill, ExpertTest, Matchup, ReadyMatchup, RunSpec, Scenario, TrainingRecord};
+use crate::scenario::{
+    ExpertSkill, ExpertTest, Flaw, Matchup, ReadyMatchup, RunSpec, Scenario, TrainingRecord,
+};
 use crate::stats::{self, Interval, MatchupScore, MatchupSide, Tally, Z95};
-use crate::strategy::learned::{CurvePoint, Trainable, TrainingReport};
+use crate::strategy::learned::{CurvePoint, Gain, Trainable, TrainingReport};
 
 /// The games against each priority list, as each side.
 const GAMES: u64 = 800;
 /// The games against each priority list at a table. Every number of players divides them evenly.
 const GAMES_AT_A_TABLE: u64 = 1_920;
 /// An expert has not learned the game if an exploiter gains more than the first of these on it, and surely more than
-/// the second.
-const MOST_EXPLOITER_GAIN: [f64; 2] = [0.05, 0.02];
+/// the second. A well trained expert gives up about 5 points in Goofspiel.
+const MOST_EXPLOITER_GAIN: [f64; 2] = [0.07, 0.04];
+/// A training is short if it was given fewer games than this, with a long game counting as several. Training under the
+/// usual cap never stops so soon.
+const SHORT_TRAINING: u64 = 80_000;
+/// The limits for a short training. An exploiter gains as little as a quarter of the error in a seat's win rate.
+const MOST_GAIN_AFTER_SHORT_TRAINING: [f64; 2] = [0.015, 0.005];
+/// A learning curve is still steep if the second half of the training gained more than this.
+const STEEP_GAIN: f32 = 0.05;
+/// The curve of a training with fewer games than this is mostly noise.
+const FEWEST_GAMES_FOR_A_CURVE: u64 = 4_000;
 
 /// One of a scenario's learners, and where it plays.
 struct LearnerInPlay {
@@ -40,16 +51,21 @@ pub fn spec_with_skill(scenario: &Scenario, runner: &mut Runner) -> Result<RunSp
     let experts: Vec<_> = in_play.iter().filter(|it| it.is_an_expert).map(|it| &*it.learner).collect();
     let mut gains = runner.exploiter_gains(&experts)?.into_iter();
     for LearnerInPlay { learner, is_an_expert, first, points } in in_play {
-        let mut test = None;
-        if is_an_expert && let Some(gain) = gains.next().flatten() {
+        let (gain, reports) = (is_an_expert.then(|| gains.next()).flatten().flatten(), learner.reports());
+        let Some(mut training) = pooled(&reports, points) else { continue };
+        if let Some(exploiter_gain) = gain.map(Gain::interval) {
             let skill = skill_against_lists(scenario, first, runner)?;
-            let outcome = judge(gain.interval(), &skill);
-            if spec.skill.is_empty() || !outcome.has_learned && !spec.lacks_skill() {
+            let is_short = reports.iter().all(|it| it.has_settled.is_none() && it.work < SHORT_TRAINING);
+            let is_a_team =
+                spec.points[first.0.point].table.is_some_and(|it| it.is_cooperative && it.players > 1);
+            let flaw =
+                Evidence { training: &training, exploiter_gain, skill: &skill, is_short, is_a_team }.flaw();
+            if spec.skill.is_empty() || flaw.is_some() && !spec.lacks_skill() {
                 spec.skill = skill;
             }
-            test = Some(outcome);
+            training.test = Some(ExpertTest { exploiter_gain, flaw });
         }
-        spec.trainings.extend(pooled(&learner.reports(), points, test));
+        spec.trainings.push(training);
     }
     Ok(spec)
 }
@@ -72,19 +88,39 @@ fn learners_in_play(scenario: &Scenario) -> Vec<LearnerInPlay> {
     all
 }
 
-fn judge(exploiter_gain: Interval, skill: &[ExpertSkill]) -> ExpertTest {
-    let loses_to = ExpertSkill::worst_loss(skill).map(str::to_owned);
-    let is_exploited =
-        exploiter_gain.value > MOST_EXPLOITER_GAIN[0] && exploiter_gain.low > MOST_EXPLOITER_GAIN[1];
-    ExpertTest { exploiter_gain, has_learned: !is_exploited && loses_to.is_none(), loses_to }
+/// What is known of how well one expert plays.
+struct Evidence<'a> {
+    training: &'a TrainingRecord,
+    exploiter_gain: Interval,
+    skill: &'a [ExpertSkill],
+    /// See [`SHORT_TRAINING`].
+    is_short: bool,
+    /// Whether several players win or lose together.
+    is_a_team: bool,
 }
 
-/// The record of an ensemble whose members gave these reports. `None` without reports.
-fn pooled(
-    reports: &[TrainingReport],
-    points: Vec<usize>,
-    test: Option<ExpertTest>,
-) -> Option<TrainingRecord> {
+impl Evidence<'_> {
+    fn flaw(&self) -> Option<Flaw> {
+        let [most, surely] = if self.is_short { MOST_GAIN_AFTER_SHORT_TRAINING } else { MOST_EXPLOITER_GAIN };
+        // The curve's last point is the finished player, and the one before it is from half-way.
+        let is_steep =
+            self.training.curve.iter().nth_back(1).is_some_and(|point| point.shortfall > STEEP_GAIN);
+        if let Some(list) = ExpertSkill::worst_loss(self.skill) {
+            Some(Flaw::LosesTo(list.to_owned()))
+        } else if self.exploiter_gain.value > most && self.exploiter_gain.low > surely {
+            Some(Flaw::Exploited)
+        } else if self.is_short && is_steep && self.training.games >= FEWEST_GAMES_FOR_A_CURVE {
+            Some(Flaw::StillImproving)
+        } else {
+            // Partners who have agreed on nothing can't gain by a small change, so the exploiter is stuck as they are.
+            (self.is_short && self.is_a_team && ExpertSkill::is_like_random(self.skill))
+                .then_some(Flaw::LikeRandom)
+        }
+    }
+}
+
+/// The record of an ensemble whose members gave these reports, before its test. `None` without reports.
+fn pooled(reports: &[TrainingReport], points: Vec<usize>) -> Option<TrainingRecord> {
     let longest = reports.iter().max_by_key(|report| (report.curve.len(), report.games))?;
     // Each point of a member's curve comes after twice the games of the one before. A member that has no such point had
     // finished by then, and so falls short by nothing.
@@ -101,7 +137,7 @@ fn pooled(
         games: reports.iter().map(|report| report.games).sum::<u64>() / reports.len() as u64,
         has_settled: longest.has_settled.map(|_| 2 * settled > reports.len()),
         curve: curve.chain([CurvePoint { games: longest.games, shortfall: 0.0 }]).collect(),
-        test,
+        test: None,
     })
 }
 

@@ -7,7 +7,7 @@ use super::chart::{self, Scale, Series};
 use super::{Answer, Figure, Highlight, NextStep, section};
 use crate::game::script::RANDOM;
 use crate::output::format::{MARGIN_OF_ERROR, plus_minus, points, whole_percent};
-use crate::scenario::{ExpertSkill, ExpertTest, NOTABLE_LEAD, RunSpec, TrainingRecord};
+use crate::scenario::{ExpertSkill, ExpertTest, Flaw, RunSpec, TrainingRecord};
 use crate::wording::{counted, listed};
 
 /// The most settings that a warning names.
@@ -57,7 +57,7 @@ fn weakest_expert(spec: &RunSpec) -> Option<(&TrainingRecord, &ExpertTest)> {
     let experts = || spec.trainings.iter().filter_map(|training| Some((training, training.test.as_ref()?)));
     let most_exploited =
         experts().max_by(|a, b| a.1.exploiter_gain.value.total_cmp(&b.1.exploiter_gain.value));
-    experts().find(|(_, test)| !test.has_learned).or(most_exploited)
+    experts().find(|(training, _)| training.has_failed()).or(most_exploited)
 }
 
 /// Words such as `At rules.players = 3, `, which say where an expert plays. Empty if it plays in every setting.
@@ -137,9 +137,9 @@ pub fn skill(spec: &RunSpec) -> Option<String> {
 /// A warning if a script's expert has not learned the game, with what to try.
 pub fn skill_warning(spec: &RunSpec) -> Option<String> {
     let Some((training, test)) = weakest_expert(spec) else { return warning_from_the_lists(&spec.skill) };
+    let flaw = test.flaw.as_ref()?;
     let failed: Vec<usize> = (0..spec.points.len()).filter(|&point| spec.lacks_skill_at(point)).collect();
     let scope = match failed.len() {
-        0 => return None,
         all if all == spec.points.len() => {
             "this result: expert has not learned this game, so every verdict is unclear".to_owned()
         }
@@ -148,10 +148,15 @@ pub fn skill_warning(spec: &RunSpec) -> Option<String> {
             listed(failed.iter().map(|&point| spec.describe_point(point)), "or", MAX_SETTINGS)
         ),
     };
-    let (evidence, list) = match &test.loses_to {
-        Some(list) if list != RANDOM => (format!("It loses to {list}"), list.as_str()),
-        Some(_) => (format!("It loses to {RANDOM}"), "a priority list"),
-        None => ("A briefly trained exploiter does clearly better".to_owned(), "a priority list"),
+    let evidence = match flaw {
+        Flaw::LosesTo(list) => format!("It loses to {list}"),
+        Flaw::Exploited => "A briefly trained exploiter does clearly better".to_owned(),
+        Flaw::StillImproving => "It was still improving fast when its training ended".to_owned(),
+        Flaw::LikeRandom => format!("It plays little better than {RANDOM}"),
+    };
+    let list = match flaw {
+        Flaw::LosesTo(list) if list != RANDOM => list,
+        _ => "a priority list",
     };
     let longer = match training.has_settled {
         None => "Raise params.practice or leave it out".to_owned(),
@@ -162,10 +167,9 @@ pub fn skill_warning(spec: &RunSpec) -> Option<String> {
 
 /// The warning for a stored result whose expert met only the priority lists, and no exploiter.
 fn warning_from_the_lists(skill: &[ExpertSkill]) -> Option<String> {
-    let is_near_random = skill.iter().any(|skill| skill.against == RANDOM && skill.lead().low < NOTABLE_LEAD);
     let evidence = match ExpertSkill::worst_loss(skill) {
         Some(list) => format!("loses to {list}"),
-        None => is_near_random.then(|| format!("plays little better than {RANDOM}"))?,
+        None => ExpertSkill::is_like_random(skill).then(|| format!("plays little better than {RANDOM}"))?,
     };
     Some(format!(
         "Don't trust this result: expert {evidence}, so it may not have learned this game. Run it again."

@@ -69,7 +69,7 @@ fn weighted_rock_paper_scissors_is_played_with_the_true_mix() {
 
 #[test]
 fn a_team_agrees_on_a_signal() {
-    assert_scores(&learned("signal.lua", 4_000), "o/standings.csv", &[1.0], 0.05);
+    assert_scores(&learned("signal.lua", 80_000), "o/standings.csv", &[1.0], 0.05);
 }
 
 #[test]

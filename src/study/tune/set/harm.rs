@@ -102,7 +102,8 @@ mod tests {
     fn survey(edges: [f64; 3]) -> Survey {
         let standing = |(card, value): (usize, f64)| {
             let edge = Interval { value, low: value - 0.01, high: value + 0.01 };
-            let verdict = VerdictThresholds { margin: 0.05, decided: 0.5 }.verdict(1.0, edge);
+            let verdict =
+                VerdictThresholds { margin: 0.05, decided: 0.5, is_withheld: false }.verdict(1.0, edge);
             CardStanding {
                 card,
                 name: String::new(),
