@@ -163,7 +163,7 @@ impl TestedSet {
     }
 
     pub fn new(tested: &ExperimentSpec, tally: &Tally, spec: &RunSpec) -> Self {
-        let (judging, z) = (spec.judging, corrected_z(tested.cards.len()));
+        let (judging, z) = (spec.judging_at(0), corrected_z(tested.cards.len()));
         let mut cards: Vec<_> = (0..tested.cards.len()).map(|card| measure(tested, tally, card, z)).collect();
         compare_drawn_cards(&mut cards);
         if let Some(pool) = &tested.dealt {
@@ -187,6 +187,7 @@ impl TestedSet {
             let of_a_pick = card.pick.map(|pick| pick.verdict(judging.margin));
             let verdict = of_a_pick.or(card.edge.map(|edge| judging.verdict(decided, edge)));
             card.verdict = verdict.map(|verdict| match (verdict, doubt) {
+                _ if judging.is_withheld => Verdict::Unclear,
                 (_, Some(Doubt::NoChance)) | (Verdict::Balanced, Some(_)) => Verdict::Unclear,
                 _ => verdict,
             });
