@@ -1,14 +1,14 @@
 //! The learning method that trains an actor and a critic by self-play, and draws each move from the actor's
 //! probabilities. It can bluff, and it works for any number of players.
 //!
-//! `learning` has the rule, `table` plays the games, `training` decides how many, and `policy` plays with the result.
+//! `learning` has the rule, `arena` plays the games, `training` decides how many, and `policy` plays with the result.
 
+mod arena;
 mod encoding;
 mod learning;
 mod network;
 mod optimizer;
 mod policy;
-mod table;
 mod training;
 
 use std::any::Any;
@@ -20,10 +20,10 @@ use super::{
 use crate::error::Result;
 use crate::game::{Game, mix};
 use crate::strategy::SeatedPlayer;
+use arena::{Arena, Opposition};
 use learning::Student;
 use network::Network;
 use policy::SamplingPolicy;
-use table::{Opposition, TrainingTable};
 use training::Training;
 
 /// Trains actors and critics, for any game.
@@ -53,8 +53,7 @@ impl<G: Game> Trainer<G> for ActorCriticTrainer {
             }
         };
         let seed = mix(mix(plan.seed) ^ member as u64);
-        let training =
-            Training::new(TrainingTable::new(plan, opposition, seed), Student::new(Network::new(), seed));
+        let training = Training::new(Arena::new(plan, opposition, seed), Student::new(Network::new(), seed));
         let trained = training.run(length, watcher)?;
         // Storing rounds the weights, and a model must play the same before and after.
         Ok(trained.and_then(|(network, report)| {
@@ -75,8 +74,7 @@ impl<G: Game> Trainer<G> for ActorCriticTrainer {
         let opposition =
             Opposition::Ensemble(models.iter().map(|model| SamplingPolicy::new(&model.network)).collect());
         let (seed, ActorCriticModel { network, report }) = (mix(!plan.seed ^ member as u64), models[member]);
-        let training =
-            Training::new(TrainingTable::new(plan, opposition, seed), Student::new(network.clone(), seed));
+        let training = Training::new(Arena::new(plan, opposition, seed), Student::new(network.clone(), seed));
         training.exploit(report.work, keep_going)
     }
 

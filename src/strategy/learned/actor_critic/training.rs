@@ -4,9 +4,9 @@
 //! that is left open, training starts out short. Each time that it is half done, the player meets the one from the last
 //! such time, and if it has become clearly better the length is doubled.
 
+use super::arena::Arena;
 use super::learning::Student;
 use super::network::{Network, Weights};
-use super::table::TrainingTable;
 use crate::error::Result;
 use crate::game::Game;
 use crate::strategy::learned::{CurvePoint, Gain, TrainingLength, TrainingReport, TrainingWatcher};
@@ -43,7 +43,7 @@ pub fn exploiter_games(their_work: u64) -> u64 {
 
 /// One network's training.
 pub struct Training<'a, G: Game> {
-    table: TrainingTable<'a, G>,
+    arena: Arena<'a, G>,
     student: Student,
     games_played: u64,
     /// The games so far as they would count under a cap.
@@ -57,9 +57,9 @@ pub struct Training<'a, G: Game> {
 }
 
 impl<'a, G: Game> Training<'a, G> {
-    pub fn new(table: TrainingTable<'a, G>, student: Student) -> Self {
+    pub fn new(arena: Arena<'a, G>, student: Student) -> Self {
         Self {
-            table,
+            arena,
             student,
             games_played: 0,
             work: 0,
@@ -113,7 +113,7 @@ impl<'a, G: Game> Training<'a, G> {
             curve.push(CurvePoint {
                 games: *games,
                 shortfall: self
-                    .table
+                    .arena
                     .gain_over(&network, earlier, CURVE_GAMES.min(self.games_played / 20))?
                     .mean(),
             });
@@ -137,12 +137,12 @@ impl<'a, G: Game> Training<'a, G> {
             }
         }
         let exploiter = self.final_network();
-        self.table.gain_over(&exploiter, &before, COMPARISON_GAMES.min(self.games_played / 2)).map(Some)
+        self.arena.gain_over(&exploiter, &before, COMPARISON_GAMES.min(self.games_played / 2)).map(Some)
     }
 
     /// Plays and learns from one game. `progress` runs from 0 to 1 over the whole training.
     fn train_on_a_game(&mut self, progress: f32) -> Result<()> {
-        let work = self.table.teach(&mut self.student, progress)?;
+        let work = self.arena.teach(&mut self.student, progress)?;
         self.uncounted_work += work.max(WORK_PER_GAME / 2);
         self.work += self.uncounted_work / WORK_PER_GAME;
         self.uncounted_work %= WORK_PER_GAME;
@@ -170,7 +170,7 @@ impl<'a, G: Game> Training<'a, G> {
     fn is_no_better(&mut self, later: &Network, earlier: &Network, watcher: TrainingWatcher) -> Result<bool> {
         let mut gain = Gain::default();
         for _ in 0..COMPARISON_GAMES.min(self.games_played / 4).div_ceil(GAMES_PER_LOOK).max(1) {
-            gain.merge(self.table.gain_over(later, earlier, GAMES_PER_LOOK)?);
+            gain.merge(self.arena.gain_over(later, earlier, GAMES_PER_LOOK)?);
             (watcher.note_gain)(gain.mean().into());
             if gain.interval().low > LEAST_GAIN[0] {
                 return Ok(false);

@@ -19,7 +19,7 @@ pub enum Opposition<'a, G: Game> {
 }
 
 /// The matchups of a training plan, with the network's opponents and the dice.
-pub struct TrainingTable<'a, G: Game> {
+pub struct Arena<'a, G: Game> {
     plan: &'a TrainingPlan<G>,
     setups: Vec<G::Setup>,
     opposition: Opposition<'a, G>,
@@ -62,7 +62,7 @@ impl<G: Game> Host<G> for TrainingHost<'_, G> {
     }
 }
 
-impl<'a, G: Game> TrainingTable<'a, G> {
+impl<'a, G: Game> Arena<'a, G> {
     pub fn new(plan: &'a TrainingPlan<G>, opposition: Opposition<'a, G>, seed: u64) -> Self {
         Self { plan, setups: (plan.setups)(), opposition, rng: Rng::from_seed(seed) }
     }
