@@ -15,7 +15,7 @@ use crate::error::{Error, Place, Result};
 use crate::input::Node;
 use crate::scenario::{Library, Plugins, RatingSpec, RunSpec, Scenario, StoredInputs};
 use crate::stats::{MatchupSide, Tally, stopping};
-use crate::strategy::learned::{LearnerVersion, REVISION};
+use crate::strategy::learned::{LearnerVersion, revision};
 
 const PROGRAM: &str = "evenhand";
 /// The format version. Raise it when an older program would misread the file, and keep reading the older
@@ -91,7 +91,10 @@ impl Run {
             program: PROGRAM.into(),
             format_version: FORMAT_VERSION,
             program_version: env!("CARGO_PKG_VERSION").into(),
-            learner_revision: scenario.spec.has_learned_players().then(|| REVISION.into()),
+            learner_revision: scenario
+                .spec
+                .has_learned_players()
+                .then(|| revision(scenario.game.conventions).into()),
             complete: false,
             name: name.into(),
             command,
@@ -151,15 +154,15 @@ impl Run {
 
     /// Whether this program can play the run's games again. It can't where another learner's players played.
     pub fn can_be_replayed(&self) -> bool {
-        self.learner_version().is_none_or(|version| version.can_train())
+        self.learner_version().is_none_or(|version| version.can_train(self.spec.game.conventions()))
     }
 
     /// Reads the scenario again from the stored keys and files, whatever has become of the originals. `path`
     /// names the stored run in errors. Returns an error unless [`Self::can_be_replayed`].
     pub fn scenario(&self, path: &Path, plugins: &Plugins) -> Result<Scenario> {
         let at = Place::whole(path.display());
-        let version = self.learner_version().unwrap_or_else(LearnerVersion::current);
-        if !self.can_be_replayed() {
+        let version = self.learner_version();
+        if let Some(version) = version.as_ref().filter(|_| !self.can_be_replayed()) {
             return Err(at
                 .error(format!(
                     "these games can't be replayed: their players were trained by version {version}, \

@@ -32,8 +32,9 @@ pub struct StoredInputs {
 #[derive(Clone)]
 pub struct Library {
     pub plugins: Plugins,
-    /// The version of the learner, which is part of the key that finds a stored player.
-    pub learner_version: LearnerVersion,
+    /// The version of the learner, which is part of the key that finds a stored player. `None` stands for this
+    /// program's own.
+    pub learner_version: Option<LearnerVersion>,
     /// The briefly trained expert of the scenario that this one is a variant of, so that it need not train
     /// again for each variant. It is a `Learner` with its type erased.
     pub brief_expert: Option<Arc<dyn Any + Send + Sync>>,
@@ -58,7 +59,7 @@ impl Library {
     pub fn new(plugins: &Plugins) -> Self {
         Self {
             plugins: plugins.clone(),
-            learner_version: LearnerVersion::current(),
+            learner_version: None,
             brief_expert: None,
             strategies: IndexMap::new(),
             sheets: IndexMap::new(),

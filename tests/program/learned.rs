@@ -112,16 +112,25 @@ fn the_revision_changes_with_the_learner() {
     let exploiter = format!(
         "{AMBER} --set rules.unpaid_wound=fatal --set 'sides.vaxalon={{ strategy = \"exploiter\", params.practice = 100 }}'"
     );
-    let signatures = [AMBER, EQUILIBRIUM, "s.toml", &exploiter, SCRIPT].map(|study| {
-        let matchup = desk.matchup(&format!("{study} --fresh"));
-        ["a_wins", "b_wins", "length_mean"].map(|column| matchup.text(column).to_owned()).join(" ")
-    });
-    let run: serde_json::Value = serde_json::from_str(&desk.read("last/run.json")).unwrap();
-    assert_eq!(
-        run["learner_revision"],
-        format!("{:08x}", xxh3_64(signatures.join(" ").as_bytes()) >> 32),
-        "learned players have changed: see \"Tests\" in docs/architecture.md before you change REVISION"
-    );
+    // Each learner's revision, with a hash of some of its games.
+    for (studies, revision, hash) in
+        [(&[AMBER, EQUILIBRIUM, "s.toml", &exploiter][..], "d3ff0caa", "HASH1"), (&[SCRIPT], "ac1", "HASH2")]
+    {
+        let signature = |study: &&str| {
+            let matchup = desk.matchup(&format!("{study} --fresh"));
+            ["a_wins", "b_wins", "length_mean"].map(|column| matchup.text(column).to_owned()).join(" ")
+        };
+        let signatures: Vec<String> = studies.iter().map(signature).collect();
+        let run: serde_json::Value = serde_json::from_str(&desk.read("last/run.json")).unwrap();
+        assert_eq!(
+            (
+                run["learner_revision"].as_str(),
+                &*format!("{:08x}", xxh3_64(signatures.join(" ").as_bytes()) >> 32)
+            ),
+            (Some(revision), hash),
+            "learned players have changed: see \"Tests\" in docs/architecture.md before you change the revision"
+        );
+    }
 }
 
 /// A copy of a folder that the first release wrote, as `old`.

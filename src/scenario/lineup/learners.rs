@@ -21,7 +21,7 @@ use crate::scenario::spec::{RunSpec, SweepPoint};
 use crate::scenario::strategies::built_in_list;
 use crate::stats::MatchupSide;
 use crate::strategy::learned::{
-    Learner, LearnerVersion, Trainable, Trainer, TrainingLength, TrainingOpponents, TrainingPlan,
+    Learner, LearnerVersion, Trainable, Trainer, TrainingLength, TrainingOpponents, TrainingPlan, revision,
     trainer_for, training,
 };
 use crate::strategy::{CompiledStrategy, EXPERT, EXPLOITER, Player};
@@ -272,6 +272,7 @@ impl<G: GameConfig> TrainingPlanner<G> {
         });
         let learner = Arc::new(Learner::new(TrainingPlan {
             trainer: self.trainer.clone(),
+            revision: revision(self.game.description().conventions),
             inputs: training(&self.game)?.input_count,
             key,
             seed,

@@ -132,8 +132,14 @@ impl<G: GameConfig> TypedLineup<G> {
         ready_sides: Vec<Arc<ReadySide<G>>>,
     ) -> Result<Arc<dyn Lineup>> {
         let point_sides = PointSides { point: &spec.points[point], rules: &self.rules, sides: &ready_sides };
-        let learners =
-            Arc::new(TrainingPlanner::new(&self.game, spec, LearnerVersion::current()).assign(&point_sides)?);
+        let learners = Arc::new(
+            TrainingPlanner::new(
+                &self.game,
+                spec,
+                LearnerVersion::current(self.game.description().conventions),
+            )
+            .assign(&point_sides)?,
+        );
         Ok(self.with_sides_and_learners(ready_sides, learners))
     }
 }

@@ -27,7 +27,7 @@ pub use td::ValueEstimator;
 #[cfg(test)]
 pub use td::random_model;
 pub use traits::{AnyModel, Model, Policy, Trainer, TrainingWatcher};
-pub use version::{LearnerVersion, REVISION};
+pub use version::{LearnerVersion, revision};
 
 /// The name of the learned strategy that trains against built-in lists and itself.
 pub const EXPERT: &str = "expert";

@@ -6,7 +6,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{AnyModel, Gain, Model, REVISION, Trainer, TrainingLength, TrainingReport, TrainingWatcher};
+use super::{AnyModel, Gain, Model, Trainer, TrainingLength, TrainingReport, TrainingWatcher};
 use crate::error::Result;
 use crate::game::{Game, Seat};
 use crate::stats::ENSEMBLE_SIZE;
@@ -16,6 +16,8 @@ use crate::strategy::Player;
 pub struct TrainingPlan<G: Game> {
     /// The learning method, with its hyperparameters.
     pub trainer: Arc<dyn Trainer<G>>,
+    /// The method's revision, which tags its stored players.
+    pub revision: &'static str,
     /// The number of input features.
     pub inputs: usize,
     /// The cache key. Two plans have the same key only if they train the same models. `None` means that
@@ -100,7 +102,7 @@ impl<G: Game> Trainable for Learner<G> {
 
     fn stored_name(&self, member: usize) -> Option<String> {
         let method = self.plan.trainer.method_name();
-        self.plan.key.map(|key| format!("{method}-{REVISION}/{key:032x}-{member}"))
+        self.plan.key.map(|key| format!("{method}-{}/{key:032x}-{member}", self.plan.revision))
     }
 
     fn length(&self) -> TrainingLength {

@@ -3,17 +3,21 @@
 
 use std::fmt;
 
-/// A hash of the models that a short training gives, and of the games that they play. A test recomputes the
-/// hash, so this constant must change whenever the learner's behaviour does.
-pub const REVISION: &str = "d3ff0caa";
+use crate::game::Conventions;
 
-/// The program's version, then `+` and the learner's [`REVISION`]. The first release had no revision.
+/// Names the way in which a game's learner behaves. Each method has its own, so that a change to one leaves the stored
+/// results of the other as they are. A test pins some games of each, and fails when its revision must change.
+pub fn revision(game: Conventions) -> &'static str {
+    if game.has_a_tuned_learner { "d3ff0caa" } else { "ac1" }
+}
+
+/// The program's version, then `+` and the learner's [`revision`]. The first release had no revision.
 #[derive(Clone, Debug, PartialEq, Hash)]
 pub struct LearnerVersion(String);
 
 impl LearnerVersion {
-    pub fn current() -> Self {
-        Self::new(env!("CARGO_PKG_VERSION"), Some(REVISION))
+    pub fn current(game: Conventions) -> Self {
+        Self::new(env!("CARGO_PKG_VERSION"), Some(revision(game)))
     }
 
     pub fn new(version: &str, revision: Option<&str>) -> Self {
@@ -26,8 +30,8 @@ impl LearnerVersion {
 
     /// Whether this program's training gives the same players as this version's did. If it doesn't, the
     /// games of that version can't be played again.
-    pub fn can_train(&self) -> bool {
-        self.revision() == Some(REVISION)
+    pub fn can_train(&self, game: Conventions) -> bool {
+        self.revision() == Some(revision(game))
     }
 }
 

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::game::Game;
 use crate::strategy::learned::{CurvePoint, Gain, TrainingLength, TrainingReport, TrainingWatcher};
 
-/// Under a cap, a game that takes more work than this counts as several, so that the cap bounds the time.
+/// Under a cap, this much work counts as one game, so that the cap bounds the time. No game counts as less than half.
 const WORK_PER_GAME: u64 = 2_000;
 /// Training under a cap is doubled at most this often, and at least once.
 const DOUBLINGS: u32 = 4;

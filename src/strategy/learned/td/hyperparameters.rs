@@ -1,5 +1,5 @@
 //! The hyperparameters of training, with a set of values for each kind of game. `TdTrainer` chooses the
-//! set. Changing any value changes the trained networks, and so the learner's `REVISION`.
+//! set. Changing any value changes the trained networks, and so the learner's revision.
 
 use super::Network;
 use crate::game::{Game, Rng};
