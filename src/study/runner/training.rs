@@ -261,6 +261,10 @@ fn rehearse(learner: &dyn Trainable, seconds_wanted: f64) -> Result<(TrainingSec
     let untrained = learner.train(0, TrainingLength::Exactly(0), TrainingWatcher::new(&|| true))?;
     let untrained = untrained.expect("nothing stops this training");
     let has_reports = untrained.report().is_some();
+    if has_reports {
+        // A script's first game on a thread is far slower than the rest, so it is not timed.
+        learner.train(0, TrainingLength::Exactly(1), TrainingWatcher::new(&|| true))?;
+    }
     let mut games = length.games().min(if has_reports { FIRST_TIMED_GAMES } else { TIMED_TRAINING_GAMES });
     loop {
         let (started, played) = (Instant::now(), Cell::new(0));
