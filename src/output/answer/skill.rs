@@ -39,6 +39,8 @@ impl Answer<'_> {
             self.headline = headline;
             self.details.retain(|detail| detail.starts_with(MARGIN_OF_ERROR));
             self.findings.clear();
+            // More games would not settle these.
+            self.highlights.retain(|highlight| highlight.label != "Close calls");
         }
         self
     }

@@ -52,7 +52,7 @@ fn a_bell_that_was_rung_a_turn_ago_is_remembered() {
 
 #[test]
 fn tic_tac_toe_is_a_draw() {
-    let desk = learned("tic-tac-toe.lua", 20_000);
+    let desk = learned("tic-tac-toe.lua", 60_000);
     assert_scores(&desk, "o/seats.csv", &[0.5], 0.03);
     let matchup = desk.rows("o/matchups.csv").remove(0);
     assert!(matchup.number("draws") > 0.9 * matchup.number("games"), "{matchup:?}");
@@ -69,12 +69,12 @@ fn weighted_rock_paper_scissors_is_played_with_the_true_mix() {
 
 #[test]
 fn a_team_agrees_on_a_signal() {
-    assert_scores(&learned("signal.lua", 80_000), "o/standings.csv", &[1.0], 0.05);
+    assert_scores(&learned("signal.lua", 20_000), "o/standings.csv", &[1.0], 0.05);
 }
 
 #[test]
 fn a_climber_nears_the_best_chance_of_the_summit() {
-    assert_scores(&learned("summit.lua", 10_000), "o/standings.csv", &[0.6986], 0.03);
+    assert_scores(&learned("summit.lua", 30_000), "o/standings.csv", &[0.6986], 0.03);
 }
 
 #[test]
