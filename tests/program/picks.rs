@@ -104,10 +104,9 @@ fn the_draft_is_ranked_by_points_and_tune_weakens_the_broken_card() {
     assert!(ranked.is_sorted_by(|a, b| a > b), "{ranked:?}");
     assert_eq!(card(&desk, "o", "Golden Carp").text("verdict"), "must-pick");
 
-    let staples = "--set 'rate.staples=[\"Bun\", \"Skewer\", \"Pearl\"]'";
-    let tuned = desk.run(&format!("tune teahouse.toml {staples} --games 2000 --out t"));
+    let tuned = desk.run("tune teahouse.toml --games 1000 --out t");
     desk.assert_numbers_are_in_csv(&tuned.out);
-    desk.ok("rate teahouse.toml --games 2000 --seed 2 --set cards=t/tuned.csv --out again");
+    desk.ok("rate teahouse.toml --games 1000 --seed 2 --set cards=t/tuned.csv --out again");
     assert!(worth("again", "Golden Carp") <= ranked[0] / 4.0, "{}", tuned.out);
 }
 

@@ -158,13 +158,15 @@ pub fn next_step(results: &Results, tested: &TestedSet, folder: Option<&Path>) -
         (Some(Doubt::OneSided), _) => by_hand("Bring the win rate nearer to even"),
         (None, Some(worst)) => {
             let name = &worst.card.name;
+            let (verb, need) = if worst.verdict == Some(Verdict::Overpowered) {
+                ("Weaken", "need")
+            } else {
+                ("Strengthen", "shun")
+            };
             let staples = match worst.basis {
-                Basis::Picked => {
-                    format!("If {name} is meant to be so, as money may be, list it in rate.staples. ")
-                }
+                Basis::Picked => format!("If players are meant to {need} {name}, list it in rate.staples. "),
                 _ => String::new(),
             };
-            let verb = if worst.verdict == Some(Verdict::Overpowered) { "Weaken" } else { "Strengthen" };
             match tune_command(&results.run) {
                 Some(command) => NextStep::run(format!("{staples}To search for a fix:"), command),
                 None => by_hand(&format!("{staples}{verb} {name}")),

@@ -71,6 +71,13 @@ impl Baseline<'_> {
             .is_some_and(|before| before.imbalance.edge.value.abs() <= self.margin)
     }
 
+    /// How much nearer to its baseline a card is than it was as written.
+    fn improvement(&self, standing: &CardStanding) -> f64 {
+        let before =
+            self.survey.matching_standing(standing).map_or(0.0, |before| before.imbalance.edge.value);
+        before.abs() - standing.imbalance.edge.value.abs()
+    }
+
     /// An edited card is its own suspect. For any other card, the edits in its group come first, since they
     /// move the median that it is judged against, and among those the edits to cards that needed none.
     fn suspects(&self, harmed: &CardStanding, after: &Survey, edited: &[usize]) -> Vec<usize> {
@@ -82,6 +89,11 @@ impl Baseline<'_> {
             // Fixing one card lets another card's old fault decide more games. The fix is not to blame for
             // that fault.
             suspects.retain(|it| it.group == harmed.group && self.was_within_the_margin(it));
+        }
+        if after.has_picked_cards {
+            // Picked cards compete, so weakening one makes players need others more. That is no reason to take back a fix
+            // that is larger than the harm.
+            suspects.retain(|it| self.improvement(it) < harmed.imbalance.edge.value.abs());
         }
         suspects.sort_highest_first(|it| {
             let before = self.survey.matching_standing(it).map_or(0.0, |before| before.imbalance.edge.value);
