@@ -80,8 +80,9 @@ impl Rules {
             [declared.players.allowed.start(), declared.players.allowed.end()].map(|&it| it as i64);
         let players =
             if declared.players.is_listed { whole(PLAYERS, fewest..=most, Some(fewest)) } else { Ok(None) };
-        let players = players
-            .map_err(|error| error.help("pick a number that the script's `players` allows, or widen that"))?;
+        let players = players.map_err(|error| {
+            error.help("pick a number that the script allows, or widen its range, as in players = { 2, 5 }")
+        })?;
         let steps = given.get(RECORD).map_or(&[][..], Node::items).iter();
         let record = steps.map(|step| Ok(step.integer(RECORD, 0..=u32::MAX.into())? as u32));
         Ok(Self {

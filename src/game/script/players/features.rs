@@ -393,11 +393,9 @@ impl<'a> ObservationEncoder<'a> {
             self.card(Topic::About.of(key), about);
         }
         self.encode_as_answer(Topic::Answer.of(key), offer);
+        self.pair_with_the_position(identity, offer);
         match offer {
             OfferedMove::Word(_) => {
-                for &SeenPart { part: number, relative, .. } in self.numbers() {
-                    self.number(Topic::Number.of(key).and(relative), number);
-                }
                 for &SeenPart { part: pile, relative, .. } in self.piles() {
                     self.numeric(Topic::Count.of(key).and(relative), self.count(pile) as f32 / 8.0);
                 }
@@ -408,6 +406,24 @@ impl<'a> ObservationEncoder<'a> {
             OfferedMove::Card(card) => self.encode_offered_card(key, card, facts),
             OfferedMove::Player(seat) => self.encode_offered_player(key, seat),
             OfferedMove::Unseen(_) => {}
+        }
+    }
+
+    /// Pairs this very option with each word on the table. A word or a number is also paired with each of the numbers, and
+    /// with each card in the seat's hand. A signal means nothing until partners agree on it, so no gradient would lead the
+    /// hidden units to such a pair.
+    fn pair_with_the_position(&mut self, identity: Key, offer: OfferedMove) {
+        let is_plain = matches!(offer, OfferedMove::Word(_) | OfferedMove::Number(_));
+        for number in self.numbers().iter().filter(|number| is_plain || number.is_a_word) {
+            self.number(Topic::Number.of(identity).and(number.relative), number.part);
+        }
+        let (position, piles) = (self.position, &self.declared.piles);
+        for hand in
+            piles.of(Some(self.seat)).filter(|&pile| is_plain && piles[pile].visibility == Visibility::Own)
+        {
+            for &card in &position.piles[hand] {
+                self.flag(Topic::Known.of(identity).and(self.printed(card)));
+            }
         }
     }
 

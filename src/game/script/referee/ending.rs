@@ -19,12 +19,14 @@ pub fn outcome(tables: &Tables, table: TableShape, (first, second): &(Value, Val
         _ => None,
     };
     if table.is_cooperative {
-        // A player is no win here, and counting it as a loss would make every game look lost.
-        if winners.is_some_and(|winners| winners != Seats::NONE) {
-            let error = Error::new("`play` returned a player, but all win or lose together in this game");
-            return Err(
-                error.help("return true if they won, and false if they lost. That goes for one player too")
+        // A player or a text may be meant as a win, and counting it as a loss would make every game look lost.
+        if winners != Some(Seats::NONE) && *first != Value::Boolean(true) {
+            let cause = format!(
+                "`play` returned {}, but all win or lose together in this game",
+                tables.describe(first)
             );
+            let remedy = "return true if they won, and false if they lost. That goes for one player too";
+            return Err(Error::new(cause).help(remedy));
         }
         return Ok(Outcome::Won(table.seats().filter(|_| *first == Value::Boolean(true)).collect()));
     }

@@ -17,7 +17,7 @@ const WORK_PER_GAME: u64 = 2_000;
 const DOUBLINGS: u32 = 4;
 /// The player has stopped improving once doubling its training has gained less score than the first of these, and
 /// surely less than the second.
-const LEAST_GAIN: [f64; 2] = [0.02, 0.05];
+const LEAST_GAIN: [f64; 2] = [0.03, 0.05];
 /// The most games in which two players are compared, and how many are played before each look at the result.
 const COMPARISON_GAMES: u64 = 4_000;
 const GAMES_PER_LOOK: u64 = 200;
