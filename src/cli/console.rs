@@ -1,22 +1,24 @@
-//! Shows how a study is going: by a progress bar in a terminal, and otherwise by one line for the log.
+//! Shows how a study is going: by a progress bar in a terminal, and otherwise by the time left, for the log.
 //!
 //! Commands print through a [`Console`], which honours `--quiet` and clears the bar before any other output.
 
 use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::{self, IsTerminal};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::signals;
 use crate::error::Result;
 use crate::output::{Styled, progress};
-use crate::study::{Monitor, Progress};
+use crate::study::{Estimate, Monitor, Progress};
 use crate::wording::sanitize_for_terminal;
 
 /// A job counts as long once it has played for this time, and has more than this many seconds left.
 const LONG_JOB: (Duration, f64) = (Duration::from_secs(2), 10.0);
+/// The least time between two estimates in a log.
+const CORRECTION_INTERVAL: Duration = Duration::from_secs(30);
 
 /// The command line's [`Monitor`].
 pub struct Console {
@@ -26,6 +28,23 @@ pub struct Console {
     bar: RefCell<Option<ProgressBar>>,
     /// The job that is being played, until it turns out to be long and is announced.
     job: RefCell<Option<Job>>,
+    /// The latest estimate that a log was given for this job.
+    logged: RefCell<Option<LoggedEstimate>>,
+}
+
+struct LoggedEstimate {
+    job_name: String,
+    seconds_left: f64,
+    made: Instant,
+}
+
+impl LoggedEstimate {
+    /// Whether a later estimate differs from what remains of this one by more than a factor of 2.
+    fn is_outdated_by(&self, left: Estimate) -> bool {
+        let age = self.made.elapsed();
+        let expected = self.seconds_left - age.as_secs_f64();
+        age >= CORRECTION_INTERVAL && !(expected / 2.0..=expected * 2.0).contains(&left.seconds)
+    }
 }
 
 /// A job's name, and the notes on its input that have not been shown yet.
@@ -37,7 +56,13 @@ struct Job {
 impl Console {
     /// A console for a command that writes nothing, so that a signal may simply end the program.
     pub fn new(quiet: bool) -> Self {
-        Self { quiet, is_stoppable: false, bar: RefCell::default(), job: RefCell::default() }
+        Self {
+            quiet,
+            is_stoppable: false,
+            bar: RefCell::default(),
+            job: RefCell::default(),
+            logged: RefCell::default(),
+        }
     }
 
     /// A console that makes Ctrl-C and SIGTERM cancel the study, so that it can save its work.
@@ -51,6 +76,7 @@ impl Console {
     pub fn begin_job(&self, name: &str, notes: &[String]) {
         let (now, later) = if io::stdout().is_terminal() { (&[][..], notes) } else { (notes, &[][..]) };
         self.print_notes(now);
+        self.logged.take();
         self.job.replace(Some(Job { name: name.to_owned(), notes: later.to_vec() }));
     }
 
@@ -78,6 +104,15 @@ impl Console {
     pub fn eprint_always(&self, text: impl Display) {
         self.bar.take();
         super::print_stderr(text);
+    }
+
+    fn log_estimate(&self, job_name: String, left: Estimate) {
+        self.eprint(format_args!("{job_name}: {} left.", progress::duration(left)));
+        self.logged.replace(Some(LoggedEstimate {
+            job_name,
+            seconds_left: left.seconds,
+            made: Instant::now(),
+        }));
     }
 
     fn draw(&self, progress: &Progress) {
@@ -110,8 +145,13 @@ impl Monitor for Console {
         {
             self.print_notes(&job.notes);
             if !has_bar {
-                self.eprint(format_args!("{}: {} left.", job.name, progress::duration(left)));
+                self.log_estimate(job.name, left);
             }
+        }
+        let outdated =
+            self.logged.borrow_mut().take_if(|logged| left.is_some_and(|it| logged.is_outdated_by(it)));
+        if let Some((logged, left)) = outdated.zip(left) {
+            self.log_estimate(logged.job_name, left);
         }
         if has_bar {
             self.draw(progress);

@@ -75,7 +75,7 @@ fn time_a_game(runner: &mut Runner, group: &[&MatchupWork]) -> Result<Estimate, 
     let max_games_per_job = most_games_left / jobs_per_matchup;
     let mut games_per_job =
         (runner.threads().div_ceil(count * jobs_per_matchup as usize) as u64).min(max_games_per_job);
-    let mut last_time = Duration::MAX;
+    let (mut last_time, mut is_warm) = (Duration::MAX, false);
     loop {
         let sample = (0..jobs_per_matchup).flat_map(|job| {
             sampled.iter().map(move |matchup| MatchupWork {
@@ -90,6 +90,8 @@ fn time_a_game(runner: &mut Runner, group: &[&MatchupWork]) -> Result<Estimate, 
             |time: Duration| games >= MIN_SAMPLE_GAMES && time >= MIN_SAMPLE_TIME && time / 2 >= last_time;
         match runner.time(sample.collect(), SAMPLE_TIMEOUT)? {
             None => return Ok(per_game(SAMPLE_TIMEOUT, Bound::AtLeast)),
+            // A script's first game on each thread is far slower than the rest, so the first sample is played twice.
+            Some(_) if !is_warm => is_warm = true,
             Some(time) if games_per_job == max_games_per_job || time >= LONG_SAMPLE || is_enough(time) => {
                 return Ok(per_game(time, Bound::About));
             }

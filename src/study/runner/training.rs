@@ -28,6 +28,8 @@ const TIMED_TRAINING_GAMES: u64 = 200;
 /// first, and then on four times as many, until they take [`TIMED_SECONDS`] for all the learners together.
 const FIRST_TIMED_GAMES: u64 = 12;
 const TIMED_SECONDS: f64 = 0.25;
+/// After a rehearsal that takes this long, a larger one would keep the user waiting.
+const LONG_REHEARSAL_SECONDS: f64 = 0.5;
 
 /// The members of an ensemble that a judging exploiter starts from. Each is a task of its own.
 const EXPLOITERS: usize = 2;
@@ -261,21 +263,30 @@ fn rehearse(learner: &dyn Trainable, seconds_wanted: f64) -> Result<(TrainingSec
     let untrained = learner.train(0, TrainingLength::Exactly(0), TrainingWatcher::new(&|| true))?;
     let untrained = untrained.expect("nothing stops this training");
     let has_reports = untrained.report().is_some();
-    if has_reports {
-        // A script's first game on a thread is far slower than the rest, so it is not timed.
+    let time_one_game = || -> Result<f64, Stop> {
+        let started = Instant::now();
         learner.train(0, TrainingLength::Exactly(1), TrainingWatcher::new(&|| true))?;
-    }
+        Ok(started.elapsed().as_secs_f64())
+    };
+    // A script's first game on a thread is far slower than the rest. The quicker of two trainings of one game is
+    // what any training costs to start.
+    let start_up = if has_reports { time_one_game()?.min(time_one_game()?) } else { 0.0 };
+    let enough_seconds = (4.0 * start_up).max(seconds_wanted / 2.0).min(LONG_REHEARSAL_SECONDS);
+    let most_seconds = if has_reports { 4.0 * LONG_REHEARSAL_SECONDS } else { 1.0 };
     let mut games = length.games().min(if has_reports { FIRST_TIMED_GAMES } else { TIMED_TRAINING_GAMES });
     loop {
         let (started, played) = (Instant::now(), Cell::new(0));
         // Against `search`, even a few games would take long.
-        let carry_on = || played.replace(played.get() + 1) == 0 || started.elapsed().as_secs() < 1;
+        let carry_on =
+            || played.replace(played.get() + 1) == 0 || started.elapsed().as_secs_f64() < most_seconds;
         let model = learner.train(0, TrainingLength::Exactly(games), TrainingWatcher::new(&carry_on))?;
         let seconds = started.elapsed().as_secs_f64();
-        if has_reports && seconds < seconds_wanted / 2.0 && games < length.games() {
+        if has_reports && seconds < enough_seconds && games < length.games() {
             games = length.games().min(4 * games);
             continue;
         }
+        // The floor keeps a start that was slow by chance from cancelling the whole time.
+        let seconds = (seconds - start_up).max(seconds / 4.0);
         // If the rehearsal ran out of time, the untrained player stands in.
         let work = model.as_ref().and_then(AnyModel::report).map_or(played.get(), |report| report.work.max(1))
             as f64;
