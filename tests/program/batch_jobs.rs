@@ -158,6 +158,9 @@ fn a_second_run_is_locked_out_and_unfinished_work_is_kept() {
     with_old_results(|desk| {
         let running = Running::start(desk, ENDLESS, "o/unfinished.json");
         desk.refused("run playtest --fresh --out o", &["locked"]);
+        // The first checkpoint has no games, so it would be replaced.
+        let first = desk.read("o/unfinished.json");
+        wait_for(|| desk.read("o/unfinished.json") != first);
         running.kill();
         let unfinished = desk.read("o/unfinished.json");
         desk.refused(ENDLESS, &["unfinished run", "--resume", "--fresh"]);

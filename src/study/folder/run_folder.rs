@@ -83,7 +83,7 @@ impl RunFiles {
 /// What to do about unfinished work in the folder.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Intent {
-    /// Begin from the first game. An unfinished run is refused, so that it is not lost by accident.
+    /// Begin from the first game. An unfinished run that has any games is refused, so that it is not lost by accident.
     Start,
     /// Go on from the games that were saved (`--resume`).
     Resume,
@@ -224,7 +224,7 @@ fn reconcile_with_latest(latest: Run, run: &mut Run, intent: Intent, at: &Place)
         (Intent::Start | Intent::Resume, _) if is_a_sibling && latest.complete => Err(at
             .error(format!("this folder holds shard {} of the same run", latest.shard))
             .help("give each shard its own --out, or add --fresh to replace it")),
-        (Intent::Start, _) if !latest.complete => Err(at
+        (Intent::Start, _) if !latest.complete && latest.games_played() > 0 => Err(at
             .error(format!(
                 "this folder holds an unfinished run, with {} played",
                 counted(latest.games_played(), "game")
