@@ -20,6 +20,8 @@ struct Case<'a> {
     /// What tells the case from the others. Empty if the run has no other.
     label: String,
     is_asked: bool,
+    /// Whether the case has no verdict, because its expert has not learned the game.
+    is_withheld: bool,
     standing: &'a SideStanding,
 }
 
@@ -28,7 +30,12 @@ fn cases(results: &Results) -> Vec<Case<'_>> {
     let cases = results.standings().map(|(point, name, standing)| {
         let setting = (results.points.len() > 1).then(|| point_label(results, point));
         let parts: Vec<String> = has_sides.then(|| name.to_owned()).into_iter().chain(setting).collect();
-        Case { label: parts.join(", "), is_asked: asked.is_none_or(|asked| asked == name), standing }
+        Case {
+            label: parts.join(", "),
+            is_asked: asked.is_none_or(|asked| asked == name),
+            is_withheld: results.spec().lacks_skill_at(point),
+            standing,
+        }
     });
     cases.collect()
 }
@@ -49,10 +56,11 @@ pub fn headline(results: &Results) -> (String, Option<String>) {
     if let [only] = &cases[..] {
         return (about_one(results, only), None);
     }
-    let place = |verdict: Verdict| {
+    // `None` stands for the cases whose verdict is withheld.
+    let place = |verdict: Option<Verdict>| {
         let labels: Vec<&str> = cases
             .iter()
-            .filter(|case| case.standing.verdict == verdict)
+            .filter(|case| (!case.is_withheld).then_some(case.standing.verdict) == verdict)
             .map(|case| case.label.as_str())
             .collect();
         let has_commas = labels.len() > 1 && labels.iter().any(|label| label.contains(','));
@@ -63,27 +71,27 @@ pub fn headline(results: &Results) -> (String, Option<String>) {
             _ => Some(format!("in {} of {}", thousands(labels.len()), counted(cases.len(), "case"))),
         }
     };
-    let clauses =
-        Verdict::ALL.map(|verdict| Some((verdict, format!("{} {}", in_words(verdict), place(verdict)?))));
+    let clauses = Verdict::ALL
+        .map(|verdict| Some((verdict, format!("{} {}", in_words(verdict), place(Some(verdict))?))));
     let (off_target, rest): (Vec<_>, Vec<_>) =
         clauses.into_iter().flatten().partition(|(verdict, _)| *verdict < Verdict::Unclear);
     let joined = |clauses: Vec<(Verdict, String)>| {
         clauses.into_iter().map(|(_, clause)| clause).collect::<Vec<_>>().join(", and ")
     };
-    if off_target.is_empty() {
-        return (format!("The game is {}", joined(rest)), None);
-    }
-    (
-        format!("The game is {}", joined(off_target)),
-        (!rest.is_empty()).then(|| format!("It is {}", joined(rest))),
-    )
+    let judged = [off_target, rest].into_iter().filter(|clauses| !clauses.is_empty());
+    let withheld = place(None).map(|place| format!("can't be judged yet {place}"));
+    let mut predicates = judged.map(|clauses| format!("is {}", joined(clauses))).chain(withheld);
+    let headline = format!("The game {}", predicates.next().unwrap_or_default());
+    let details: Vec<String> = predicates.map(|predicate| format!("It {predicate}")).collect();
+    (headline, (!details.is_empty()).then(|| details.join(". ")))
 }
 
-fn about_one(results: &Results, Case { label, standing, .. }: &Case) -> String {
+fn about_one(results: &Results, Case { label, standing, is_withheld, .. }: &Case) -> String {
     let place = if label.is_empty() { String::new() } else { format!(" with {label}") };
     let (win_rate, target) = (with_margin_of_error(standing.score), target_in_words(results, standing.par));
     let figures = format!("the win rate is {win_rate} (target {target})");
     match standing.verdict {
+        _ if *is_withheld => format!("The difficulty can't be judged yet{place}: {figures}"),
         Verdict::Stalled => {
             format!(
                 "The game can't be judged{place}: {} of its games are unfinished",
@@ -122,8 +130,12 @@ pub fn figures(results: &Results) -> Vec<Figure> {
     }
     let mut cases = cases(results);
     cases.retain(|case| case.is_asked);
-    let with = |verdict| cases.iter().filter(|case| case.standing.verdict == verdict).count() as u64;
+    let with = |verdict| {
+        cases.iter().filter(|case| !case.is_withheld && case.standing.verdict == verdict).count() as u64
+    };
     let by_verdict =
         Verdict::ALL.map(|verdict| Figure::count("cases_with_verdict", verdict.name(), with(verdict)));
-    [Figure::count("cases", "", cases.len() as u64)].into_iter().chain(by_verdict).collect()
+    let withheld = cases.iter().filter(|case| case.is_withheld).count() as u64;
+    let withheld = (withheld > 0).then(|| Figure::count("cases_with_verdict", "withheld", withheld));
+    [Figure::count("cases", "", cases.len() as u64)].into_iter().chain(by_verdict).chain(withheld).collect()
 }

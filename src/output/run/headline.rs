@@ -123,19 +123,27 @@ fn enclosing_interval(standings: &[(usize, &SideStanding)]) -> Interval {
 }
 
 impl HeadlineWriter<'_> {
-    /// The words that follow one name or several, such as `is balanced` or `draw too often to be judged`.
+    /// The words that follow one name or several, such as `is balanced` or `are too close to call`.
     fn predicate(&self, verdict: Verdict, stall: StallCause, is_plural: bool) -> String {
         let (be, ending) = if is_plural { ("are", "") } else { ("is", "s") };
         match (verdict, stall, Subject::of_the_sides(self.results.spec())) {
-            (Verdict::Stalled, StallCause::Draws, _) => format!("draw{ending} too often to be judged"),
+            (Verdict::Stalled, StallCause::Draws, _) => {
+                format!("play{ending} too few games with a winner to be judged")
+            }
             (Verdict::Stalled, StallCause::Endless, _) => {
                 format!("play{ending} too many endless games to be judged")
             }
             (Verdict::Overpowered, _, Subject::Strategy) => format!("win{ending} by playing better"),
             (Verdict::Underpowered, _, Subject::Strategy) => format!("lose{ending} by playing worse"),
+            (Verdict::Unclear, ..) if self.results.spec().lacks_skill() => "can't be judged yet".to_owned(),
             (Verdict::Unclear, ..) => format!("{be} too close to call"),
             (.., subject) => format!("{be} {}", subject.label(verdict)),
         }
+    }
+
+    /// Whether the side lacks a verdict in some setting, because the expert has not learned the game there.
+    fn is_withheld(&self, subject: &Profile) -> bool {
+        subject.standings.iter().any(|(point, _)| self.results.spec().lacks_skill_at(*point))
     }
 
     /// A claim such as "X is not overpowered" for a side without a clear verdict, if its edges rule out one
@@ -147,7 +155,7 @@ impl HeadlineWriter<'_> {
         let no = if edge.high <= margin { self.yes_and_no(subject).1 } else { "" };
         let (point, standing) = subject.standings[0];
         let peers = self.rival_and_peers(point, standing).1.map(|peers| format!(", next to {peers}"));
-        (edge.high <= margin || edge.low >= -margin)
+        (!self.is_withheld(subject) && (edge.high <= margin || edge.low >= -margin))
             .then(|| format!("{no}{} is {words}{}", self.names.of(subject.name), peers.unwrap_or_default()))
     }
 
@@ -183,6 +191,7 @@ impl HeadlineWriter<'_> {
             }
             (Verdict::Overpowered, _) => format!("{yes}{name} {predicate}{}", with_peers("against")),
             (Verdict::Underpowered, _) => format!("{no}{name} {predicate}{}", with_peers("against")),
+            (Verdict::Unclear, _) if self.is_withheld(subject) => format!("{name} {predicate}"),
             (Verdict::Unclear, _) => match self.ruled_out(subject) {
                 Some(claim) => claim,
                 None => format!("Whether {name} is balanced{} is too close to call", with_peers("against")),
@@ -271,7 +280,7 @@ impl HeadlineWriter<'_> {
                 _ => format!("in {}{}", thousands(labels.len()), whole.take().unwrap_or_default()),
             };
             match verdict {
-                Verdict::Unclear => {
+                Verdict::Unclear if !self.is_withheld(subject) => {
                     format!("{}, it is too close to call whether it is balanced", capitalised(&place))
                 }
                 _ => format!("It {} {place}", self.predicate(verdict, self.stalls.of(subject), false)),
@@ -280,6 +289,7 @@ impl HeadlineWriter<'_> {
         let detail = verdicts.iter().map(sentence_on).collect::<Vec<_>>().join(". ");
         let is_always = |holds: fn(&SideStanding) -> bool| {
             !verdicts.contains(&Verdict::Balanced)
+                && !self.is_withheld(subject)
                 && subject.standings.iter().all(|(_, standing)| holds(standing))
         };
         let is_judged =
@@ -304,6 +314,8 @@ impl HeadlineWriter<'_> {
             } else {
                 format!("Whether {name} is balanced depends on {axes}")
             }
+        } else if self.is_withheld(subject) {
+            format!("In some settings, {name} can't be judged yet")
         } else {
             format!("In some settings, {name} is too close to call")
         };

@@ -30,11 +30,13 @@ pub fn highlights(results: &Results, notes: &RunNotes) -> Vec<Highlight> {
 
 pub fn length(results: &Results) -> Option<String> {
     let lengths = pooled::lengths(results);
-    let median = counted(lengths.percentile(50)?, &results.spec().game.length_unit);
-    Some(format!(
-        "Half of the games end within {median}, and nine in ten within {}.",
-        lengths.percentile(90)?
-    ))
+    let (median, ninetieth) = (lengths.percentile(50)?, lengths.percentile(90)?);
+    let within = counted(median, &results.spec().game.length_unit);
+    Some(if median == ninetieth {
+        format!("At least nine in ten games end within {within}, which is also the typical length.")
+    } else {
+        format!("Half of the games end within {within}, and nine in ten within {ninetieth}.")
+    })
 }
 
 /// The first player's win rate, or at a table each seat's, unless the headline is about that.

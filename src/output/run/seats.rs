@@ -47,6 +47,18 @@ fn settings_with(results: &Results, verdict: Verdict) -> Vec<usize> {
     (0..results.points.len()).filter(has_it).collect()
 }
 
+/// The settings that have no verdicts, because their expert has not learned the game.
+fn withheld_settings(results: &Results) -> Vec<usize> {
+    (0..results.points.len()).filter(|&point| results.spec().lacks_skill_at(point)).collect()
+}
+
+/// The settings in which some seat has this verdict, apart from those whose verdicts are withheld.
+fn judged_settings_with(results: &Results, verdict: Verdict) -> Vec<usize> {
+    let mut settings = settings_with(results, verdict);
+    settings.retain(|&point| !results.spec().lacks_skill_at(point));
+    settings
+}
+
 /// The settings in which every seat is fair.
 pub fn fair_settings(results: &Results) -> Vec<usize> {
     let is_fair = |&point: &usize| {
@@ -73,7 +85,7 @@ fn in_settings(results: &Results, settings: &[usize]) -> String {
 
 /// A clause such as `seats 3 and 4 are handicapped`. `None` if no seat has this verdict.
 fn clause(results: &Results, verdict: Verdict) -> Option<String> {
-    let settings = settings_with(results, verdict);
+    let settings = judged_settings_with(results, verdict);
     let places_in = |point: usize| -> Vec<usize> {
         let seats = results.seats()[point].standings.iter();
         seats.filter(|seat| seat.verdict == verdict).map(|seat| seat.side + 1).collect()
@@ -104,7 +116,10 @@ fn clauses(results: &Results) -> Vec<String> {
     if !fair.is_empty() {
         clauses.push(format!("every seat is fair{}", in_settings(results, &fair)));
     }
-    if fair.len() < results.points.len() && !is_any_unfair {
+    let withheld = withheld_settings(results);
+    if !withheld.is_empty() {
+        clauses.push(format!("the seats can't be judged yet{}", in_settings(results, &withheld)));
+    } else if fair.len() < results.points.len() && !is_any_unfair {
         clauses.insert(0, "no seat is clearly favoured".to_owned());
     }
     clauses
@@ -153,7 +168,8 @@ pub fn table(results: &Results, room: Option<usize>) -> TextTable {
         let (place, verdict) = ((seat.side + 1).to_string(), Subject::Seat.label(seat.verdict));
         (cells([&place, &percent(seat.score.value), &points(seat.edge.value), verdict]), Some(seat.verdict))
     });
-    let headings = cells(["seat", &format!("win rate\n({margin_of_error})"), "vs. equal\nshare"]);
+    let edge = format!("vs. equal share\n({})", widest(only.standings.iter().map(|seat| seat.edge)));
+    let headings = cells(["seat", &format!("win rate\n({margin_of_error})"), &edge]);
     TextTable { footer: Some(footer), ..with_verdicts(headings, rows.collect()) }
 }
 
@@ -232,8 +248,9 @@ pub fn figures(results: &Results) -> Vec<Figure> {
         figures.extend((count > 0).then(|| Figure::count("settings_with_seats", subject, count as u64)));
     };
     for verdict in Verdict::ALL.into_iter().filter(|&verdict| verdict != Verdict::Balanced) {
-        count(verdict.name(), settings_with(results, verdict).len());
+        count(verdict.name(), judged_settings_with(results, verdict).len());
     }
+    count("withheld", withheld_settings(results).len());
     count(Verdict::Balanced.name(), fair_settings(results).len());
     figures
 }

@@ -77,7 +77,7 @@ fn only_a_ranking_of_combatants_says_that_no_advantages_were_dealt() {
 fn draws_are_told_from_endless_games() {
     let desk = Desk::new();
     for (sides, words, label) in [
-        ("--side 20/0/9 --side 21/0/9", "draws too often", "stalled (draws)"),
+        ("--side 20/0/9 --side 21/0/9", "too few games with a winner", "stalled (draws)"),
         ("--side 1/5/0 --side 1/6/0", "too many endless games", "stalled (endless)"),
     ] {
         says(&desk.ok(&format!("run equilibrium {sides} --games 500 --out o")), &[words, label]);

@@ -22,10 +22,19 @@ impl RunNotes<'_> {
         let (results, spec) = (self.results, self.results.spec());
         let trained = spec.trainings.iter().map(|training| training.games).max();
         let practice = trained.or(spec.strategies.iter().filter_map(|strategy| strategy.practice).max())?;
-        let blurred = results.tallies().filter_map(|(_, tally)| {
-            let by_dice = results.sample(tally, MatchupSide::A).score(Z95)?;
-            let by_player = tally.scores_by_player(|own| ResultCounts::of(own, MatchupSide::A))?;
-            let with_spread = by_dice.with_spread(&by_player, Z95);
+        let of_sides = results.tallies().map(|(_, tally)| {
+            (
+                results.sample(tally, MatchupSide::A),
+                tally.scores_by_player(|own| ResultCounts::of(own, MatchupSide::A)),
+            )
+        });
+        // Identical sides share the wins evenly under every learned player, so only their seats show a spread.
+        let judged_seats = if results.is_about_seats() { results.seats() } else { &[] };
+        let of_seats = judged_seats.iter().flat_map(|seats| seats.scores.iter().flatten());
+        let scores = of_sides.chain(of_seats.map(|seat| (seat.sample, seat.by_player)));
+        let blurred = scores.filter_map(|(sample, by_player)| {
+            let by_dice = sample.score(Z95)?;
+            let with_spread = by_dice.with_spread(&by_player?, Z95);
             (with_spread.half_width() > NOTABLE_WIDENING * by_dice.half_width())
                 .then(|| with_spread.half_width())
         });
