@@ -238,7 +238,9 @@ impl Node {
 
     /// Reads a number from 0 to 1.
     pub fn fraction(&self, key: &str) -> Result<f64> {
-        let percent = self.number().filter(|number| (1.0..=100.0).contains(number)).unwrap_or(5.0);
+        let with_a_sign = || self.label().strip_suffix('%')?.trim().parse::<f64>().ok();
+        let percent =
+            self.number().or_else(with_a_sign).filter(|number| (1.0..=100.0).contains(number)).unwrap_or(5.0);
         let example = || format!("{} for {percent}%", percent / 100.0);
         let fraction = self.number().filter(|number| (0.0..=1.0).contains(number));
         fraction.ok_or_else(|| self.type_error(key, "a fraction from 0 to 1", example()))

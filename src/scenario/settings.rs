@@ -171,6 +171,10 @@ pub fn read_roles(
         Some(node) if !matches!(node.value, Value::List(_) | Value::Text(_)) => {
             Par::Score(node.fraction("par")?)
         }
+        // A percentage that names no side is refused as a number, with the fraction to write.
+        Some(node) if node.label().ends_with('%') && find_ranked(node, "par").is_err() => {
+            Par::Score(node.fraction("par")?)
+        }
         Some(node) if node.items().is_empty() => {
             return Err(node.type_error("par", "a win rate or a list of sides", "par = 0.5"));
         }

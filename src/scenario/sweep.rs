@@ -9,7 +9,7 @@ use super::sides;
 use super::sides::each::{Combinations, Values};
 use crate::error::Result;
 use crate::input::{Node, Table, Value, key_path, limits};
-use crate::wording::suggestion;
+use crate::wording::{closest, suggestion};
 
 /// The swept keys and their values. A scenario without `[sweep]` has no axes and one point.
 #[derive(Default)]
@@ -33,10 +33,14 @@ impl Sweep {
                     .help(format!("run once for each value, with --set {key}=VALUE")));
             }
             if !sweepable.contains(&key) {
-                return Err(node
-                    .at
-                    .error(format!("unknown key `{key}` in [sweep]"))
-                    .help(suggestion(key, sweepable)));
+                let mut remedy = suggestion(key, sweepable.iter().copied());
+                if closest(key, sweepable.iter().copied()).is_none() {
+                    remedy = format!(
+                        "if it is a rule, write `sweep.rules.{}`; otherwise, {remedy}",
+                        path.join(".")
+                    );
+                }
+                return Err(node.at.error(format!("unknown key `{key}` in [sweep]")).help(remedy));
             }
             sides::check_for_a_misspelt_side(keys, &path, &node.at)?;
             let values = Values::read(&node)?.ok_or_else(|| {

@@ -17,10 +17,14 @@ pub fn read(par: &Node, sides: &[SideSpec], against: Option<usize>, (axes, value
     let spelt_out = || axes.iter().zip(values).map(|(axis, value)| format!("{}={value}", last_word(axis)));
     let target_of = |side: &SideSpec| {
         let names: Vec<String> = values.iter().chain([&side.name]).cloned().chain(spelt_out()).collect();
-        let found: Vec<_> = targets
-            .entries()
-            .filter(|(key, ..)| names.iter().any(|name| text::same_name(key, name)))
-            .collect();
+        let matching = |is_same: fn(&str, &str) -> bool| -> Vec<_> {
+            targets.entries().filter(|(key, ..)| names.iter().any(|name| is_same(key, name))).collect()
+        };
+        // Capitals matter only where they tell two keys apart.
+        let mut found = matching(text::same_name);
+        if found.is_empty() {
+            found = matching(|key, name| text::same_name(&key.to_lowercase(), &name.to_lowercase()));
+        }
         let setting =
             if axes.is_empty() { String::new() } else { format!(" with {}", describe_values(axes, values)) };
         match found[..] {
