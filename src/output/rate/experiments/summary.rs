@@ -163,13 +163,15 @@ pub fn next_step(results: &Results, tested: &TestedSet, folder: Option<&Path>) -
             } else {
                 ("Strengthen", "shun")
             };
-            let staples = match worst.basis {
-                Basis::Picked => format!("If players are meant to {need} {name}, list it in rate.staples. "),
-                _ => String::new(),
+            let fix = match worst.basis {
+                Basis::Picked => format!(
+                    "{verb} {name} first, or list it in rate.staples if players are meant to {need} it"
+                ),
+                _ => format!("{verb} {name} first"),
             };
             match tune_command(&results.run) {
-                Some(command) => NextStep::run(format!("{staples}To search for a fix:"), command),
-                None => by_hand(&format!("{staples}{verb} {name}")),
+                Some(command) => NextStep::run(format!("{fix}. To search for a fix:"), command),
+                None => by_hand(&fix),
             }
         }
         (None, None) if let Some(missed) = badly_missed(tested).first() => {
