@@ -9,7 +9,6 @@ use crate::support::{Desk, in_project, says};
 
 const AMBER: &str = "playtest --set strategy=expert --set params.practice=150 --games 400";
 const EQUILIBRIUM: &str = "showcase --set strategy=expert --set params.practice=100 --games 200";
-const SCRIPT: &str = "tollgate.lua --set strategy=expert --set params.practice=100 --games 200";
 /// Every ability and card here only harms its owner.
 const DRAWBACKS: &str = "game = 'equilibrium'\ngames = 400\nstrategy = 'expert'\nparams.practice = 300\n\
     sides.a = { combatants = 'all', advantages = 'all' }\nsides.b = { combatants = 'all', advantages = 'all' }\n\
@@ -112,10 +111,12 @@ fn the_revision_changes_with_the_learner() {
     let exploiter = format!(
         "{AMBER} --set rules.unpaid_wound=fatal --set 'sides.vaxalon={{ strategy = \"exploiter\", params.practice = 100 }}'"
     );
+    desk.write("skirmish.lua", case("scripts/skirmish.lua"));
     // Each learner's revision, with a hash of some of its games.
-    for (studies, revision, hash) in
-        [(&[AMBER, EQUILIBRIUM, "s.toml", &exploiter][..], "d3ff0caa", "HASH1"), (&[SCRIPT], "ac1", "HASH2")]
-    {
+    for (studies, revision, hash) in [
+        (&[AMBER, EQUILIBRIUM, "s.toml", &exploiter][..], "d3ff0caa", "23bbb5e3"),
+        (&["skirmish.lua --set params.practice=100 --games 200"], "ac1", "011d89f2"),
+    ] {
         let signature = |study: &&str| {
             let matchup = desk.matchup(&format!("{study} --fresh"));
             ["a_wins", "b_wins", "length_mean"].map(|column| matchup.text(column).to_owned()).join(" ")

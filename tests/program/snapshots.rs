@@ -88,7 +88,8 @@ snapshots! {
 
     rate_a_sheet: "rate cards.csv --set strategy=greedy --games 4000";
     rate_an_expansion: "rate cards.csv --with new.csv --set strategy=greedy --games 4000";
-    rate_a_script: "new script duel.lua" then "rate duel.lua --set params.practice=200 --games 1000";
+    rate_a_script: "new script duel.lua" then "rate duel.lua --set strategy=random --games 4000";
+    rate_with_too_little_training: "new script duel.lua" then "rate duel.lua --set params.practice=200 --games 1000";
     rate_two_pools: "rate starter-set --set strategy=cautious --games 10k";
     rate_amber: "rate amber --set strategy=suit-counter --games 300";
     rate_after_an_edit: "rate cards.csv --set strategy=greedy --games 4000"

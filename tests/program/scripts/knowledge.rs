@@ -108,8 +108,9 @@ fn a_seat_follows_a_card_only_as_far_as_a_person_could() {
 fn a_summary_says_how_the_expert_did_and_warns_where_that_is_no_ground() {
     const WARNING: &str = "Don't trust this result";
     let desk = desk_with_the_cases();
-    let learned = desk.unabridged("run fifteen.lua --games 100 --set params.practice=2000");
-    says(&learned, &["The win rate of expert is", "against random", "the rules as fifteen.lua has them"]);
+    desk.write("left.lua", script("turn() return choose(me, 'go', 'left', 'right') == 'left' and me or foe"));
+    let learned = desk.unabridged("run left.lua --games 100 --set params.practice=2000");
+    says(&learned, &["The win rate of expert is", "against random", "the rules as left.lua has them"]);
     assert!(!learned.contains(WARNING), "{learned}");
 
     desk.write(

@@ -7,7 +7,7 @@ use crate::support::{Desk, says};
 /// With a script in which one word always wins, which a single game is too few to learn.
 fn desk() -> Desk {
     let desk = Desk::new();
-    desk.write("s.lua", script("return choose(me, 'go') == 'left' and me or foe"));
+    desk.write("s.lua", script("return choose(me, 'go', 'left', 'right') == 'left' and me or foe"));
     desk
 }
 

@@ -24,7 +24,8 @@ fn learned(arguments: &str, practice: u64) -> Desk {
     let summary = desk.ok(&format!("run {arguments} --set params.practice={practice} --games 20k --out o"));
     assert!(!summary.contains("Don't trust"), "{summary}");
     says(&summary, &["expert trained on", "An exploiter gains"]);
-    desk.assert_numbers_are_in_csv(&summary);
+    // "Over 99%" is a bound, and no figure.
+    desk.assert_numbers_are_in_csv(&summary.replace("ver 99%", ""));
     desk
 }
 
@@ -59,12 +60,13 @@ fn tic_tac_toe_is_a_draw() {
 }
 
 #[test]
-fn weighted_rock_paper_scissors_is_played_with_the_true_mix() {
+fn weighted_rock_paper_scissors_is_mixed_so_that_no_throw_beats_it() {
     let rows = learned("rps.lua", 40_000).rows("o/events.csv");
-    for (throw, sixteenths) in [("rock", 1.0), ("paper", 10.0), ("scissors", 5.0)] {
-        let seen = rows.iter().find(|row| row.text("event") == throw).unwrap().number("per_game");
-        assert!((seen - sixteenths / 16.0).abs() < 0.1, "{throw}: {seen}");
-    }
+    let share = |throw| rows.iter().find(|row| row.text("event") == throw).unwrap().number("per_game");
+    let [rock, paper, scissors] = ["rock", "paper", "scissors"].map(share);
+    // The points that each throw gains against this mix. Against the true mix, all three are 0.
+    let gains = [50.0 * scissors - 25.0 * paper, 25.0 * rock - 5.0 * scissors, 5.0 * paper - 50.0 * rock];
+    assert!(gains.iter().all(|&gain| gain < 2.0), "{gains:?} against {rock}, {paper}, {scissors}");
 }
 
 #[test]
