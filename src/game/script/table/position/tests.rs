@@ -147,7 +147,7 @@ impl Host<Script> for ViewRecorder<'_> {
 #[test]
 fn games_that_differ_only_in_secrets_give_a_seat_the_same_view() {
     let mut comparisons = 0;
-    for case in 0..240 {
+    for case in 0..402 {
         let text = script(1 + case % 6, &mut Rng::from_seed(case));
         let game = Script::load(Source::in_memory("s.lua", &text)).unwrap();
         let setup = setup(
@@ -176,5 +176,5 @@ fn games_that_differ_only_in_secrets_give_a_seat_the_same_view() {
             }
         }
     }
-    assert!(comparisons > 2_000, "{comparisons}");
+    assert!(comparisons > 10_000, "{comparisons}");
 }
