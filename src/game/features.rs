@@ -5,6 +5,7 @@
 //! same order, and each write takes the next block of inputs. A script has no fixed set of inputs, and names each by a
 //! [`Key`].
 
+use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 /// The most binary features, and the most numeric features, that can be nonzero at once.
@@ -88,7 +89,10 @@ impl Features {
     }
 
     /// The numeric inputs for a network that has only `count` inputs. Those that have keys share them.
-    pub fn folded(&self, count: usize) -> Vec<(u16, f32)> {
+    pub fn folded(&self, count: usize) -> Cow<'_, [(u16, f32)]> {
+        if self.keyed.is_empty() {
+            return self.numeric().into();
+        }
         let keyed = self.keyed.iter().map(|&(key, value)| (((key.0 >> 32) as usize % count) as u16, value));
         self.numeric().iter().copied().chain(keyed).collect()
     }
