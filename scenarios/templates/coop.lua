@@ -1,5 +1,5 @@
 -- A cooperative game for one to four, to change into your own game. docs/scripts.md explains every part.
--- Your ship is leaking. Each card either bails out water or mends the hull. Mend it before the ship sinks.
+-- Your ship is leaking. Each card either bails out water or repairs the hull. Repair it before the ship sinks.
 
 return {
   -- The fewest and the most. All win or lose together.

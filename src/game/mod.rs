@@ -236,8 +236,8 @@ pub trait Host<G: Game>: Observer<G> {
 
 /// Compiles a function a second time for processors with bit-counting instructions, and picks a version at
 /// run time. Only code that is inlined into the function gains, which is why the large steps of the rules and
-/// of priority lists are `#[inline(always)]`. For unit tests the function is compiled only once, without those
-/// instructions, to save build time. The tests in `tests/program/` run the faster version.
+/// of priority lists are `#[inline(always)]`. To save build time, unit tests get only the version without the
+/// bit-counting instructions. The tests in `tests/program/` run the faster version.
 macro_rules! with_fast_bit_instructions {
     ($function:item) => {
         #[cfg_attr(not(test), multiversion::multiversion(targets("x86_64+popcnt+lzcnt+bmi1+bmi2+avx2")))]

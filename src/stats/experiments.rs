@@ -18,7 +18,7 @@ pub struct Experiments {
 /// The experiments with one card.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CardExperiments {
-    /// Of the games in which the card was offered as a pick, those in which the player took it of its own accord.
+    /// The number of games in which the player was offered the card as a pick, and took it without being forced to.
     pub taken: u64,
     /// The result when the player may not take the card, minus the result of the plain game.
     pub banned: Differences,
@@ -32,8 +32,8 @@ pub struct CardExperiments {
     pub swaps: u64,
 }
 
-/// Sums over differences between two results, in sixtieths of a win. The differences from one game are not independent
-/// of each other, so they are added up before they are squared.
+/// Sums over differences between two results, in sixtieths of a win. The differences within one game are correlated,
+/// so the variance is worked out from each game's total, and not from the single differences.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Differences {
     pub count: u64,

@@ -103,7 +103,7 @@ impl Sample {
         Self { wins, squares, games: games as f64 }
     }
 
-    /// The same proportions of results, but counted as at most this many games of evidence.
+    /// Scales the sample down to at most `games` games. Its mean score stays the same, and its interval widens.
     pub fn with_effective_games(self, games: u64) -> Self {
         let games = self.games.min(games as f64);
         let share = |sum: f64| sum * games / self.games.max(1.0);

@@ -21,8 +21,8 @@ pub fn next_test(games: u64) -> u64 {
 const NEGLIGIBLE_NOISE_SHARE: f64 = 1.0 / 3.0;
 
 /// Half the width of side a's interval: first from sampling noise alone, and then with the spread between learned
-/// players. At a table, a seat's interval counts where it is wider. Both are 0 for games without chance, since more
-/// of those would tell nothing new.
+/// players. At a table, a seat's interval counts where it is wider. Both half-widths are 0 if the games have no
+/// chance in them, since further games would only repeat the earlier ones.
 fn half_widths(tally: &Tally) -> [f64; 2] {
     if tally.with_chance == 0 {
         return [0.0; 2];

@@ -54,8 +54,8 @@ impl Referee<'_> {
         Ok(())
     }
 
-    /// Makes two cards change places in the shuffle that has just been worked out. The `swaps` and the record become
-    /// those of a shuffle that came out so by itself, and so the game can be played again like any other.
+    /// Makes two cards change places in the shuffle that has just been worked out. Rewrites `swaps` and the game's
+    /// record as if chance had given the new order, so that the game can be replayed like any other.
     #[cold]
     fn swap_in_the_shuffle(
         &mut self,

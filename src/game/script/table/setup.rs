@@ -108,7 +108,7 @@ impl Setup {
         }
     }
 
-    /// Fills the other seats from the field. No side sits twice more often than another.
+    /// Fills the other seats from the field. No side gets a second seat until every side of the field has one.
     fn seating(&self, rng: &mut Rng) -> BySeat<usize> {
         let mut sides = Seat::ALL.map(|seat| self.fixed_side(seat).unwrap_or(0));
         if self.fixed_side(Seat::B).is_none() {
