@@ -86,6 +86,11 @@ pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> 
     suggestion_among(typed, &Vec::from_iter(known))
 }
 
+/// A [`suggestion`] or another remedy, with a full stop unless it is a question.
+pub fn with_full_stop(remedy: &str) -> String {
+    format!("{remedy}{}", if remedy.ends_with('?') { "" } else { "." })
+}
+
 fn suggestion_among(typed: &str, known: &[&str]) -> String {
     match closest_among(typed, known) {
         Some(word) => format!("did you mean `{word}`?"),

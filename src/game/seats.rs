@@ -1,6 +1,6 @@
 //! The seats at a table, how many of them a game has, and how a game ended for each.
 
-use std::ops::{BitOr, BitOrAssign, Index, IndexMut};
+use std::ops::{Index, IndexMut};
 
 /// The most players that a game can have.
 pub const MAX_SEATS: usize = 6;
@@ -109,23 +109,9 @@ impl Seats {
     }
 }
 
-impl BitOr for Seats {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
-
-impl BitOrAssign for Seats {
-    fn bitor_assign(&mut self, other: Self) {
-        self.0 |= other.0;
-    }
-}
-
 impl FromIterator<Seat> for Seats {
     fn from_iter<I: IntoIterator<Item = Seat>>(seats: I) -> Self {
-        seats.into_iter().map(Self::only).fold(Self::NONE, Self::bitor)
+        Self(seats.into_iter().fold(0, |bits, seat| bits | Self::only(seat).0))
     }
 }
 
@@ -146,6 +132,11 @@ impl TableShape {
         Seat::ALL.into_iter().take(self.players)
     }
 
+    /// The number of places in turn order that can be compared. A cooperative game has none.
+    pub fn judged_seats(self) -> usize {
+        if self.is_cooperative { 0 } else { self.players }
+    }
+
     /// The seat that is `places` further on in turn order.
     pub fn after(self, seat: Seat, places: usize) -> Seat {
         Seat::ALL[(seat as usize + places) % self.players]
@@ -161,11 +152,11 @@ impl TableShape {
         (seat as usize + self.players - first as usize) % self.players
     }
 
-    /// What to call the player in `seat`, given the name of each seat's side. A side that fills several seats
-    /// of a table is told apart by its place in turn order, as in "red 3".
+    /// What to call the player in `seat`, given the name of each seat's side. If a side fills several seats, each
+    /// of its players also gets its place in turn order, as in "red 3".
     pub fn player_name(self, sides: SeatNames, first: Seat, seat: Seat) -> String {
         let is_shared = self.seats().any(|other| other != seat && sides[other] == sides[seat]);
-        if is_shared && self != Self::DUEL {
+        if is_shared {
             format!("{} {}", sides[seat], self.places_after(first, seat) + 1)
         } else {
             sides[seat].to_owned()

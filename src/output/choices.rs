@@ -79,11 +79,7 @@ fn write(results: &Results, out: &mut ResultWriter) -> io::Result<()> {
 /// The section on what is picked when. Sides that are alike are drawn together, and of a sweep only the first setting.
 pub fn chart(results: &Results) -> Option<Markup> {
     let spec = results.spec();
-    let [first, others @ ..] = &spec.points[0].sides[..] else { return None };
-    let are_alike = others.iter().all(|side| {
-        (&side.cards, side.strategy, &side.params, side.mistakes)
-            == (&first.cards, first.strategy, &first.params, first.mistakes)
-    });
+    let are_alike = spec.points[0].are_sides_alike();
     let mut groups: IndexMap<&str, Choices> = IndexMap::new();
     for ((_, side), choices) in
         by_side(results).iter().filter(|((point, _), it)| *point == 0 && !it.is_empty())
@@ -151,7 +147,7 @@ fn turns_of(period: usize) -> String {
     }
 }
 
-/// Those of the dealt cards that are hardly ever played when they could be, with their pick rates, the lowest first.
+/// The dealt cards that are hardly ever played when they could be, with their pick rates, the lowest first.
 fn hardly_played(results: &Results) -> Vec<(&str, f64)> {
     let all = of_all_sides(results);
     let rate_of = |card| {

@@ -64,6 +64,13 @@ impl<G: Game> TypedMatchup<'_, G> {
         Self { ensemble_member: ensemble_member_of(game), ..self }
     }
 
+    /// The games of the range that fall to this ensemble member. Without a learned strategy, that is every game.
+    #[inline(always)]
+    pub(super) fn own_games(&self, games: Range<u64>) -> impl Iterator<Item = u64> {
+        let (uses_an_ensemble, member) = (self.is_learned(), self.ensemble_member);
+        games.filter(move |&game| !uses_an_ensemble || ensemble_member_of(game) == member)
+    }
+
     /// Plays and counts the games. If `records` is given, a record of each game is appended to it.
     pub fn play(&self, games: Range<u64>, records: Option<&mut Vec<GameRecord>>) -> Result<Tally> {
         self.count(games, records, None)
@@ -300,8 +307,7 @@ with_fast_bit_instructions! {
         let mut game_counts = GameCounts::new(matchup);
         let mut recorded = host.events.each_ref().map(Counters::all);
         let mut state = matchup.start(games.start, &mut host.rng);
-        let uses_an_ensemble = matchup.is_learned();
-        for game in games.filter(|&game| !uses_an_ensemble || ensemble_member_of(game) == matchup.ensemble_member) {
+        for game in matchup.own_games(games) {
             host.rng = Rng::for_game(matchup.key, game);
             G::restart(&matchup.setup, &mut state, matchup.starter.first_seat(game), &mut host.rng);
             if let Some(dealer) = &mut dealer {

@@ -15,8 +15,8 @@ use super::seating::result_in;
 use crate::error::Result;
 use crate::game::experiments::{ExperimentControl, ShuffledCopy};
 use crate::game::{Flow, Game, Host, Move, MoveSet, Observer, Rng, Seat, View};
+use crate::stats::GameResult;
 use crate::stats::experiments::{CardExperiments, Differences, Experiments};
-use crate::stats::{GameResult, ensemble_member_of};
 use crate::strategy::SeatedPlayer;
 
 /// What a learned strategy spends on one question, in the units of [`Game::work`].
@@ -263,10 +263,7 @@ impl<'a, G: Game> TypedMatchup<'a, G> {
         only: Option<usize>,
     ) -> Result<Experiments> {
         let mut laboratory = Laboratory::new(self, control, only);
-        let uses_an_ensemble = self.is_learned();
-        for game in
-            games.filter(|&game| !uses_an_ensemble || ensemble_member_of(game) == self.ensemble_member)
-        {
+        for game in self.own_games(games) {
             laboratory.experiment_on(game)?;
         }
         Ok(laboratory.counts)

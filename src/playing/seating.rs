@@ -8,7 +8,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::TypedMatchup;
-use crate::game::{BySeat, Game, Outcome, Seat, Seats, TableShape};
+use crate::game::{BySeat, Game, Outcome, Seat, SeatNames, Seats, TableShape};
 use crate::stats::{ENSEMBLE_SIZE, GameResult, MatchupOutcome, MatchupSide};
 use crate::strategy::SeatedPlayer;
 
@@ -163,14 +163,17 @@ impl<'a, G: Game> TypedMatchup<'a, G> {
         self.table().seats().map(|seat| self.seat(G::side_in(state, seat))).collect()
     }
 
-    /// What to call each seat's player. A side that fills several seats is told apart by its place in turn order.
+    /// What to call each seat's player.
     pub(super) fn player_names(&self, game: u64, state: &G::State) -> BySeat<String> {
         let table = self.table();
-        let side = |seat| self.sides[G::side_in(state, seat)].name;
+        let first = G::first_seat(state, self.first_seat(game));
+        let mut sides = SeatNames::default();
+        for seat in table.seats() {
+            sides[seat] = self.sides[G::side_in(state, seat)].name;
+        }
         let mut names = BySeat::<String>::default();
-        for (seat, place) in table.in_turn_order(G::first_seat(state, self.first_seat(game))).zip(1..) {
-            let is_shared = table.seats().any(|other| other != seat && side(other) == side(seat));
-            names[seat] = if is_shared { format!("{} {place}", side(seat)) } else { side(seat).to_owned() };
+        for seat in table.seats() {
+            names[seat] = table.player_name(sides, first, seat);
         }
         names
     }

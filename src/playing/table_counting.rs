@@ -10,7 +10,7 @@ use super::seating::{outcome_for_sides, result_in, winners};
 use super::{GameRecord, TypedMatchup};
 use crate::error::Result;
 use crate::game::{BySeat, Flow, Game, Host, Move, MoveSet, Observer, Outcome, Rng, Seat, View};
-use crate::stats::{MatchupSide, ResultCounts, TableTally, Tally, add_counts, ensemble_member_of};
+use crate::stats::{MatchupSide, ResultCounts, TableTally, Tally, add_counts};
 use crate::strategy::{ChosenMove, SeatedPlayer};
 
 /// The host for counted games at a table.
@@ -76,14 +76,11 @@ impl<G: Game> TypedMatchup<'_, G> {
             choices: ChoiceCounts::new::<G>(&self.setup),
         };
         let mut counts = GameCounts::new(self);
-        let judged_seats = if table.is_cooperative { 0 } else { table.players };
+
         let mut results =
-            TableTally { seats: vec![ResultCounts::default(); judged_seats], ..Default::default() };
+            TableTally { seats: vec![ResultCounts::default(); table.judged_seats()], ..Default::default() };
         let mut state = self.start(games.start, &mut host.rng);
-        let uses_an_ensemble = self.is_learned();
-        for game in
-            games.filter(|&game| !uses_an_ensemble || ensemble_member_of(game) == self.ensemble_member)
-        {
+        for game in self.own_games(games) {
             let first = self.first_seat(game);
             host.rng = Rng::for_game(self.key, game);
             G::restart(&self.setup, &mut state, first, &mut host.rng);

@@ -102,10 +102,13 @@ impl RatedCard<'_> {
 }
 
 /// Whether these games are surely too one-sided for any card to be called balanced.
-pub(super) fn is_one_sided(games: ResultCounts) -> bool {
-    games
-        .score(Z95)
-        .is_some_and(|score| score.low > 0.5 + MAX_JUDGED_EDGE || score.high < 0.5 - MAX_JUDGED_EDGE)
+pub(super) fn is_one_sided(games: ResultCounts, spec: &RunSpec) -> bool {
+    // Opponents at a table are alike, so each has an equal share of the wins, however small that is.
+    let is_even = spec.is_at_a_table() && !spec.is_cooperative();
+    !is_even
+        && games
+            .score(Z95)
+            .is_some_and(|score| score.low > 0.5 + MAX_JUDGED_EDGE || score.high < 0.5 - MAX_JUDGED_EDGE)
 }
 
 /// Whether one place in turn order surely wins so many of these games that no card can be called balanced.
@@ -143,12 +146,11 @@ impl SetRating {
         for ((pool, tally, sides, games), own_pairs) in pools_in_play.into_iter().zip(&pair_counts) {
             let mut ratings = worth::rate_cards(pool, &games, judging, z);
             let is_settled = is_settled_by_turn_order(tally, spec.points[0].judged_seats());
-            // Opponents at a table are alike, so each has an equal share of the wins, however small that is.
-            let is_even = spec.is_at_a_table() && !spec.is_cooperative();
-            if spec.is_cooperative() && is_one_sided(games.all) {
+            let is_lopsided = is_one_sided(games.all, spec);
+            if spec.is_cooperative() && is_lopsided {
                 one_sided_team_score = games.all.score(Z95).map(|score| score.value);
             }
-            if is_settled || !is_even && is_one_sided(games.all) {
+            if is_settled || is_lopsided {
                 for card in &mut ratings {
                     card.judgement = card.judgement.take().map(Judgement::in_one_sided_games);
                 }

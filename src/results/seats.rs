@@ -54,12 +54,7 @@ impl Results {
     /// can then be unfair.
     pub fn are_sides_identical(&self) -> bool {
         let spec = self.spec();
-        let look_alike = spec.points.iter().all(|point| {
-            let mut sides =
-                point.sides.iter().map(|side| (&side.cards, side.strategy, &side.params, side.mistakes));
-            let first = sides.next();
-            sides.all(|side| Some(side) == first)
-        });
+        let look_alike = spec.points.iter().all(|point| point.are_sides_alike());
         // A game's rules may favour one side in a way that its description does not show.
         let play_differently = spec.starter == Starter::Alternate
             && self

@@ -144,13 +144,11 @@ impl TestedCard {
 impl Doubt {
     fn of(tally: &Tally, spec: &RunSpec) -> Option<Self> {
         let results = ResultCounts::of(tally, MatchupSide::A);
-        // Opponents at a table are alike, so each has an equal share of the wins, however small that is.
-        let is_even = spec.is_at_a_table() && !spec.is_cooperative();
         let doubts = [
             (Self::NoChance, tally.games > 0 && tally.with_chance == 0),
             (Self::Stalled, results.decided() < spec.judging.decided),
             (Self::TurnOrder, is_settled_by_turn_order(tally, spec.points[0].judged_seats())),
-            (Self::OneSided, !is_even && is_one_sided(results)),
+            (Self::OneSided, is_one_sided(results, spec)),
         ];
         doubts.into_iter().find(|(_, applies)| *applies).map(|(doubt, _)| doubt)
     }

@@ -93,9 +93,8 @@ impl RatingSpec {
             return Self { experiments: Some(experiments), ..Self::default() };
         }
         let sides = &scenario.spec.points[0].sides;
-        let players = [&sides[0], sides.get(1).unwrap_or(&sides[0])];
-        let [of_a, of_b] = players.map(|side| (&side.cards, side.strategy, &side.params, side.mistakes));
-        let is_mirror = of_a == of_b && (&a.cards, &a.types) == (&b.cards, &b.types);
+        let is_mirror = sides.get(1).is_none_or(|second| second.is_like(&sides[0]))
+            && (&a.cards, &a.types) == (&b.cards, &b.types);
         let cards = a.cards.len().max(b.cards.len());
         let most_pairs = (cards * cards.saturating_sub(1) / 2 > limits::PAIRS).then_some(limits::PAIRS);
         let mut pools = if is_mirror { vec![a] } else { vec![a, b] };

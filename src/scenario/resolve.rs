@@ -21,7 +21,6 @@ use crate::game::{Caution, GameConfig, SheetSupport};
 use crate::input::{Fields, Node, Table, Value, limits, quoting_hint, text};
 use crate::playing::Starter;
 use crate::strategy::Player;
-use crate::strategy::learned::LearnerVersion;
 use crate::wording::{closest, counted, shortened, suggestion};
 
 /// How many of the game's warnings are kept in full. The others are only counted.
@@ -41,14 +40,7 @@ pub fn resolve<G: GameConfig>(game: &G, keys: Node, library: Library) -> Result<
         seed: spec.seed,
         is_at_a_table: tables::is_at_a_table(game, &keys, &sweep)?,
         strategies: StrategyCache::new(game),
-        planner: TrainingPlanner::new(
-            game,
-            &spec,
-            library
-                .learner_version
-                .clone()
-                .unwrap_or_else(|| LearnerVersion::current(game.description().conventions)),
-        ),
+        planner: TrainingPlanner::new(game, &spec, library.learner_version.clone()),
         library,
         cards: None,
         matchup_count: 0,

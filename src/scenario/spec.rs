@@ -149,6 +149,14 @@ pub struct SideSpec {
     pub each: Vec<(String, String)>,
 }
 
+impl SideSpec {
+    /// Whether both sides have the same cards and are played in the same way.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (&self.cards, self.strategy, &self.params, self.mistakes)
+            == (&other.cards, other.strategy, &other.params, other.mistakes)
+    }
+}
+
 /// Identifies two sides at one sweep point.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Matchup {
@@ -188,9 +196,14 @@ impl SweepPoint {
         (0..sides).flat_map(move |a| opponents(a).map(move |b| [a, b]))
     }
 
+    /// Whether all the sides have the same cards and are played in the same way.
+    pub fn are_sides_alike(&self) -> bool {
+        self.sides.iter().all(|side| side.is_like(&self.sides[0]))
+    }
+
     /// The number of places in turn order that can be compared. A cooperative game has none.
     pub fn judged_seats(&self) -> usize {
-        self.table.map_or(2, |table| if table.is_cooperative { 0 } else { table.players })
+        self.table.unwrap_or(TableShape::DUEL).judged_seats()
     }
 
     /// The number of sides that are ranked, which is all but the `against` side.
@@ -259,7 +272,12 @@ impl RunSpec {
         self.trainings.iter().any(|training| training.has_failed() && training.points.contains(&point))
     }
 
-    /// Whether that is so at any sweep point.
+    /// The sweep points whose expert has not learned the game.
+    pub fn points_lacking_skill(&self) -> Vec<usize> {
+        (0..self.points.len()).filter(|&point| self.lacks_skill_at(point)).collect()
+    }
+
+    /// Whether any expert was tested, and has not learned the game.
     pub fn lacks_skill(&self) -> bool {
         self.trainings.iter().any(TrainingRecord::has_failed)
     }

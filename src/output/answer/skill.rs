@@ -140,7 +140,7 @@ pub fn skill(spec: &RunSpec) -> Option<String> {
 pub fn skill_warning(spec: &RunSpec) -> Option<String> {
     let Some((training, test)) = weakest_expert(spec) else { return warning_from_the_lists(&spec.skill) };
     let flaw = test.flaw.as_ref()?;
-    let failed: Vec<usize> = (0..spec.points.len()).filter(|&point| spec.lacks_skill_at(point)).collect();
+    let failed = spec.points_lacking_skill();
     let scope = match failed.len() {
         all if all == spec.points.len() => {
             "this result: expert has not learned this game, so every verdict is unclear".to_owned()

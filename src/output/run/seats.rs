@@ -47,11 +47,6 @@ fn settings_with(results: &Results, verdict: Verdict) -> Vec<usize> {
     (0..results.points.len()).filter(has_it).collect()
 }
 
-/// The settings that have no verdicts, because their expert has not learned the game.
-fn withheld_settings(results: &Results) -> Vec<usize> {
-    (0..results.points.len()).filter(|&point| results.spec().lacks_skill_at(point)).collect()
-}
-
 /// The settings in which some seat has this verdict, apart from those whose verdicts are withheld.
 fn judged_settings_with(results: &Results, verdict: Verdict) -> Vec<usize> {
     let mut settings = settings_with(results, verdict);
@@ -116,7 +111,7 @@ fn clauses(results: &Results) -> Vec<String> {
     if !fair.is_empty() {
         clauses.push(format!("every seat is fair{}", in_settings(results, &fair)));
     }
-    let withheld = withheld_settings(results);
+    let withheld = results.spec().points_lacking_skill();
     if !withheld.is_empty() {
         clauses.push(format!("the seats can't be judged yet{}", in_settings(results, &withheld)));
     } else if fair.len() < results.points.len() && !is_any_unfair {
@@ -250,7 +245,7 @@ pub fn figures(results: &Results) -> Vec<Figure> {
     for verdict in Verdict::ALL.into_iter().filter(|&verdict| verdict != Verdict::Balanced) {
         count(verdict.name(), judged_settings_with(results, verdict).len());
     }
-    count("withheld", withheld_settings(results).len());
+    count("withheld", results.spec().points_lacking_skill().len());
     count(Verdict::Balanced.name(), fair_settings(results).len());
     figures
 }

@@ -11,7 +11,6 @@ use crate::error::Result;
 use crate::game::GameConfig;
 use crate::game::builds::BuildPart;
 use crate::scenario::{Lineup, RunSpec};
-use crate::strategy::learned::LearnerVersion;
 
 /// Each side's build, in the form that [`Buildable::build_side`](crate::game::builds::Buildable::build_side) takes: for
 /// each part, the index of each chosen card among the part's offers.
@@ -74,12 +73,7 @@ impl<G: GameConfig> PoolLineup for TypedLineup<G> {
         let pairs: Vec<[usize; 2]> = (0..matchups.len()).map(|index| [2 * index, 2 * index + 1]).collect();
         let sides: Vec<_> = matchups.into_iter().flat_map(|chosen| self.built_sides(chosen)).collect();
         let point_sides = PointSides { point: &spec.points[0], rules: &self.rules, sides: &sides };
-        let mut planner = TrainingPlanner::new(
-            &self.game,
-            spec,
-            LearnerVersion::current(self.game.description().conventions),
-        )
-        .for_built_sides();
+        let mut planner = TrainingPlanner::new(&self.game, spec, None).for_built_sides();
         let mut learners = (*self.learners).clone();
         let learned = [0, 1].map(|pool| self.ready_sides[pool].player.strategy.as_learned());
         for (learner, expert) in learners.entry([0, 1]).or_default().iter_mut().zip(learned) {
@@ -92,12 +86,7 @@ impl<G: GameConfig> PoolLineup for TypedLineup<G> {
 
     fn retrained(&self, spec: &RunSpec) -> Result<Arc<dyn Lineup>> {
         let at = PointSides { point: &spec.points[0], rules: &self.rules, sides: &self.ready_sides };
-        let learners = TrainingPlanner::new(
-            &self.game,
-            spec,
-            LearnerVersion::current(self.game.description().conventions),
-        )
-        .assign(&at)?;
+        let learners = TrainingPlanner::new(&self.game, spec, None).assign(&at)?;
         Ok(self.with_sides_and_learners(self.ready_sides.clone(), Arc::new(learners)))
     }
 

@@ -28,7 +28,7 @@ use crate::strategy::{CompiledStrategy, EXPERT, EXPLOITER, Player};
 
 /// The most matchups that an expert trains on. From a larger round robin it takes an evenly spaced sample.
 const MAX_TRAINING_MATCHUPS: usize = 1_000;
-/// A briefly trained expert has the usual number of training length, or the usual cap, divided by this.
+/// A briefly trained expert has the usual number of training games, or the usual cap, divided by this.
 const BRIEF_TRAINING_DIVISOR: u64 = 10;
 
 /// The learner of each side, by the indexes of a matchup's sides. A side without a learned strategy has
@@ -55,10 +55,11 @@ pub struct PointSides<'a, G: GameConfig> {
 }
 
 impl<G: GameConfig> TrainingPlanner<G> {
-    pub fn new(game: &G, spec: &RunSpec, version: LearnerVersion) -> Self {
+    /// `version` is the learner's version in a stored run. `None` stands for this program's own.
+    pub fn new(game: &G, spec: &RunSpec, version: Option<LearnerVersion>) -> Self {
         Self {
             game: game.clone(),
-            version,
+            version: version.unwrap_or_else(|| LearnerVersion::current(game.description().conventions)),
             trainer: trainer_for(game, false),
             seed: spec.seed,
             starter: spec.starter,

@@ -13,7 +13,7 @@ use crate::scenario::strategies::built_in_list;
 use crate::scenario::{Lineup, ReadyMatchup, RunSpec};
 use crate::stats::MatchupSide;
 use crate::stats::feel::FeelTally;
-use crate::strategy::learned::{LearnedStrategy, LearnerVersion, Trainable, TrainingLength};
+use crate::strategy::learned::{LearnedStrategy, Trainable, TrainingLength};
 use crate::strategy::{CompiledStrategy, Player};
 
 /// The part of [`Lineup`] that plays the same sides with other players, or under observation.
@@ -39,7 +39,7 @@ pub trait LineupVariants {
     ) -> Result<Arc<dyn Lineup>>;
     /// The learner of one side of a matchup, if that side's strategy is learned.
     fn learner_of(&self, sides: [usize; 2], side: MatchupSide) -> Option<Arc<dyn Trainable>>;
-    /// The same sides, with both sides of this matchup played by the learned players of `side` alone.
+    /// A copy of the lineup, in which the learned players of `side` play both sides of this matchup.
     fn with_players_of(&self, sides: [usize; 2], side: MatchupSide) -> Result<Arc<dyn Lineup>>;
     /// The same sides, with one of them played by the named built-in priority list.
     fn with_list(&self, side: usize, name: &str) -> Result<Arc<dyn Lineup>>;
@@ -132,14 +132,7 @@ impl<G: GameConfig> TypedLineup<G> {
         ready_sides: Vec<Arc<ReadySide<G>>>,
     ) -> Result<Arc<dyn Lineup>> {
         let point_sides = PointSides { point: &spec.points[point], rules: &self.rules, sides: &ready_sides };
-        let learners = Arc::new(
-            TrainingPlanner::new(
-                &self.game,
-                spec,
-                LearnerVersion::current(self.game.description().conventions),
-            )
-            .assign(&point_sides)?,
-        );
+        let learners = Arc::new(TrainingPlanner::new(&self.game, spec, None).assign(&point_sides)?);
         Ok(self.with_sides_and_learners(ready_sides, learners))
     }
 }

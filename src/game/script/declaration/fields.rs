@@ -9,7 +9,7 @@ use crate::error::{Error, Place, Result};
 use crate::game::script::sandbox::returned::FUNCTION;
 use crate::input::sheet::HIDDEN;
 use crate::input::{Node, Table, Value, text};
-use crate::wording::{closest, listed, shortened, suggestion};
+use crate::wording::{closest, listed, shortened, suggestion, with_full_stop};
 
 /// The declared fields by name, in written order.
 pub type DeclaredFields = IndexMap<String, Field>;
@@ -52,10 +52,9 @@ pub fn read(table: &Table, cards: &Table, marks: &[(String, i32)]) -> Result<Dec
 
 /// The error for a card that has a key which is not among the declared fields.
 pub fn undeclared(fields: &DeclaredFields, key: &str, at: &Place) -> Error {
-    let near = suggestion(key, fields.keys().map(String::as_str).chain([COPIES, PILE]));
-    let stop = if near.ends_with('?') { "" } else { "." };
+    let near = with_full_stop(&suggestion(key, fields.keys().map(String::as_str).chain([COPIES, PILE])));
     at.error(format!("`{key}` is not one of the script's `fields`"))
-        .help(format!("{near}{stop} To add a field, declare it under `fields`, as in {key} = 0"))
+        .help(format!("{near} To add a field, declare it under `fields`, as in {key} = 0"))
 }
 
 fn check_name_is_free(key: &str, at: &Place, marks: &[(String, i32)]) -> Result<()> {

@@ -4,7 +4,7 @@ use super::flow::Value;
 use super::spelling::is_a_typo_for;
 use super::{Lint, Linter};
 use crate::game::script::syntax::{Id, Kind};
-use crate::wording::suggestion;
+use crate::wording::{suggestion, with_full_stop};
 
 impl Linter<'_> {
     /// Finds each effect that doesn't exist or is looked up wrongly, and each card that `create` won't find.
@@ -64,11 +64,10 @@ impl Linter<'_> {
         let cards = || (0..self.cards.len()).map(|card| self.cards.name(card));
         let mut unknown = names.filter(|text| self.cards.find(text).is_err());
         let text = unknown.find(|text| must_exist || cards().any(|card| is_a_typo_for(text, card)))?;
-        let near = suggestion(text, cards());
-        let stop = if near.ends_with('?') { "" } else { "." };
+        let near = with_full_stop(&suggestion(text, cards()));
         let remedy = match self.cards.len() {
             0 => "the script has no `cards`. If they are in a sheet, run the scenario that names the sheet, or add --set cards=SHEET".to_owned(),
-            _ => format!("{near}{stop} A card that only `create` makes is listed with copies = 0"),
+            _ => format!("{near} A card that only `create` makes is listed with copies = 0"),
         };
         Some(Lint::new(name, format!("there is no card `{text}` to create"), remedy))
     }

@@ -25,7 +25,7 @@ use super::declaration::script::Script;
 use super::syntax::{Id, Kind, Tree};
 use crate::error::{Errors, Place, Result};
 use crate::input::sheet::Entry;
-use crate::wording::shortened;
+use crate::wording::{shortened, with_full_stop};
 use flow::{Flow, Type, Value, Values};
 
 /// More findings than this would only bury the first ones.
@@ -72,8 +72,7 @@ impl Findings {
         } else {
             let file = source.name.rsplit(['/', '\\']).next().unwrap_or_default();
             let line = 1 + source.text[..span.start].matches('\n').count();
-            let stop = if remedy.ends_with('?') { "" } else { "." };
-            self.notes.insert(format!("{file}, line {line}: {cause}; {remedy}{stop}"));
+            self.notes.insert(format!("{file}, line {line}: {cause}; {}", with_full_stop(&remedy)));
         }
     }
 }

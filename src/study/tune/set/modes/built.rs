@@ -75,17 +75,6 @@ impl Mode for Built<'_> {
         })
     }
 
-    fn quick_survey(
-        &self,
-        _cards: &TunableCards,
-        _scenario: &Scenario,
-        _matchups: Vec<ReadyMatchup>,
-        _games: u64,
-        _runner: &mut Runner,
-    ) -> Result<Option<Survey>, Stop> {
-        Ok(None)
-    }
-
     /// The best build with the card plays the opponent's mix of builds. If that mix holds the card too, the
     /// best build without the card plays as many games, which count for the opponent. What the edit does for
     /// the opponent then cancels out.

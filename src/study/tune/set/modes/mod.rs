@@ -48,12 +48,14 @@ pub trait Mode {
     /// edits is judged.
     fn quick_survey(
         &self,
-        cards: &TunableCards,
-        scenario: &Scenario,
-        matchups: Vec<ReadyMatchup>,
-        games: u64,
-        runner: &mut Runner,
-    ) -> Result<Option<Survey>, Stop>;
+        _cards: &TunableCards,
+        _scenario: &Scenario,
+        _matchups: Vec<ReadyMatchup>,
+        _games: u64,
+        _runner: &mut Runner,
+    ) -> Result<Option<Survey>, Stop> {
+        Ok(None)
+    }
 
     /// The games that show how the card at `location` does in `scenario`, which has one card edited. `matchups`
     /// are that scenario's matchups, played by the prober's strategy. Returns `None` if the game refuses to

@@ -92,17 +92,6 @@ impl Mode for Tested {
         Ok(survey.with_the_players_of(scenario))
     }
 
-    fn quick_survey(
-        &self,
-        _cards: &TunableCards,
-        _scenario: &Scenario,
-        _matchups: Vec<ReadyMatchup>,
-        _games: u64,
-        _runner: &mut Runner,
-    ) -> Result<Option<Survey>, Stop> {
-        Ok(None)
-    }
-
     fn probe_games(
         &self,
         _prober: &Prober,
