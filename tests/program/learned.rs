@@ -115,7 +115,7 @@ fn the_revision_changes_with_the_learner() {
     // Each learner's revision, with a hash of some of its games.
     for (studies, revision, hash) in [
         (&[AMBER, EQUILIBRIUM, "s.toml", &exploiter][..], "d3ff0caa", "23bbb5e3"),
-        (&["skirmish.lua --set params.practice=100 --games 200"], "ac1", "011d89f2"),
+        (&["skirmish.lua --set params.practice=100 --games 200"], "ac2", "54b4a213"),
     ] {
         let signature = |study: &&str| {
             let matchup = desk.matchup(&format!("{study} --fresh"));

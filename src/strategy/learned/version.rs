@@ -8,7 +8,7 @@ use crate::game::Conventions;
 /// Names the way in which a game's learner behaves. Each method has its own, so that a change to one leaves the stored
 /// results of the other as they are. A test pins some games of each, and fails when its revision must change.
 pub fn revision(game: Conventions) -> &'static str {
-    if game.has_a_tuned_learner { "d3ff0caa" } else { "ac1" }
+    if game.has_a_tuned_learner { "d3ff0caa" } else { "ac2" }
 }
 
 /// The program's version, then `+` and the learner's [`revision`]. The first release had no revision.

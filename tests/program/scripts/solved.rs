@@ -70,8 +70,27 @@ fn weighted_rock_paper_scissors_is_mixed_so_that_no_throw_beats_it() {
 }
 
 #[test]
+fn the_smuggler_gets_through_as_often_as_the_best_mix_does() {
+    assert_scores(&learned("smuggler.lua", 10_000), "o/seats.csv", &[0.34], 0.02);
+}
+
+#[test]
+fn the_first_player_wins_at_sticks_unless_the_heap_is_a_multiple_of_four() {
+    for (sticks, exact) in [(13, 1.0), (12, 0.0)] {
+        let desk = learned(&format!("sticks.lua --set rules.sticks={sticks}"), 6_000);
+        assert_scores(&desk, "o/seats.csv", &[exact], 0.02);
+    }
+}
+
+#[test]
 fn a_team_agrees_on_a_signal() {
-    assert_scores(&learned("signal.lua", 20_000), "o/standings.csv", &[1.0], 0.05);
+    // One member may hit on a signal late. In a short training, that counts as still improving.
+    assert_scores(&learned("signal.lua", 160_000), "o/standings.csv", &[1.0], 0.05);
+}
+
+#[test]
+fn a_team_finds_a_win_that_random_moves_never_reach() {
+    assert_scores(&learned("vigil.lua", 10_000), "o/standings.csv", &[1.0], 0.05);
 }
 
 #[test]

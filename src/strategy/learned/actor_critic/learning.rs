@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use super::encoding::EncodedQuestion;
+use super::habits::Habits;
 use super::network::{Input, Network, Row, Weights, as_score, exp, sample, softmax};
 use super::optimizer::Optimizer;
 use crate::game::{BySeat, Game, Move, Rng, Seat, View};
@@ -36,6 +37,7 @@ pub struct Student {
     pub network: Network,
     pub magnet: Weights,
     seed: u64,
+    habits: Habits,
     actor_optimizer: Optimizer,
     critic_optimizer: Optimizer,
     question: EncodedQuestion,
@@ -85,6 +87,7 @@ impl Student {
             magnet: network.actor.clone(),
             network,
             seed,
+            habits: Habits::new(seed),
             actor_optimizer: Optimizer::default(),
             critic_optimizer: Optimizer::default(),
             question: EncodedQuestion::default(),
@@ -130,7 +133,9 @@ impl Student {
             });
         }
         probabilities.clear();
-        probabilities.extend(options[first_option..].iter().map(|option| option.logit));
+        let weighed = options[first_option..].iter().zip(question.options());
+        probabilities
+            .extend(weighed.map(|(option, inputs)| option.logit + self.habits.liking(view.seat, inputs)));
         softmax(probabilities);
         let chosen = sample(probabilities, rng);
         if self.decisions.len() == MAX_WAITING_DECISIONS {
@@ -162,6 +167,7 @@ impl Student {
     /// once enough decisions are waiting. `progress` runs from 0 to 1 over the whole training.
     pub fn end_game(&mut self, mut scores: BySeat<f32>, seats_played: usize, progress: f32) {
         self.seat_count += seats_played as u64;
+        self.habits.end_game(scores[Seat::ALL[0]], progress);
         for decision in self.decisions[self.game_start..].iter_mut().rev() {
             decision.target = scores[decision.seat];
             scores[decision.seat] =

@@ -1,10 +1,12 @@
 //! The learning method that trains an actor and a critic by self-play, and draws each move from the actor's
 //! probabilities. It can bluff, and it works for any number of players.
 //!
-//! `learning` has the rule, `arena` plays the games, `training` decides how many, and `policy` plays with the result.
+//! `learning` has the rule, `habits` gets it started, `arena` plays the games, `training` decides how many, and `policy`
+//! plays with the result.
 
 mod arena;
 mod encoding;
+mod habits;
 mod learning;
 mod network;
 mod optimizer;

@@ -147,6 +147,11 @@ impl Network {
         Self { rows: FxHashMap::default(), actor: first.clone(), critic: first }
     }
 
+    /// How many inputs the network has met.
+    pub fn input_count(&self) -> u64 {
+        self.rows.len() as u64
+    }
+
     /// The row of an input, if the network has met it.
     #[inline]
     pub fn row(&self, key: Key) -> Option<u32> {

@@ -2,7 +2,8 @@
 //!
 //! The learning rate and the bonus for entropy fall over the whole training, so its length must be known in advance. Where
 //! that is left open, training starts out short. Each time that it is half done, the player meets the one from the last
-//! such time, and if it has become clearly better the length is doubled.
+//! such time, and if it has become clearly better the length is doubled. It is also doubled while the player has had fewer
+//! games than inputs, because so few games leave it too noisy to show its gains.
 
 use super::arena::Arena;
 use super::learning::Student;
@@ -95,7 +96,8 @@ impl<'a, G: Game> Training<'a, G> {
             let latest = self.student.recent_average();
             if is_a_cap {
                 let can_go_on = 2 * length <= games;
-                let earlier = snapshots.last().filter(|_| can_go_on);
+                let may_stop = can_go_on && self.games_played >= latest.input_count();
+                let earlier = snapshots.last().filter(|_| may_stop);
                 let has_stopped =
                     earlier.map_or(Ok(false), |(_, earlier)| self.is_no_better(&latest, earlier, watcher))?;
                 has_settled = Some(has_stopped);
