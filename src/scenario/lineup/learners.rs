@@ -28,8 +28,6 @@ use crate::strategy::{CompiledStrategy, EXPERT, EXPLOITER, Player};
 
 /// The most matchups that an expert trains on. From a larger round robin it takes an evenly spaced sample.
 const MAX_TRAINING_MATCHUPS: usize = 1_000;
-/// A briefly trained expert has the usual number of training games, or the usual cap, divided by this.
-const BRIEF_TRAINING_DIVISOR: u64 = 10;
 
 /// The learner of each side, by the indexes of a matchup's sides. A side without a learned strategy has
 /// `None`.
@@ -128,10 +126,7 @@ impl<G: GameConfig> TrainingPlanner<G> {
             .sides
             .iter()
             .filter_map(|ready| Some(ready.player.strategy.as_learned()?.training_length));
-        let length = lengths
-            .next()
-            .unwrap_or(TrainingLength::usual(&self.game, false)?)
-            .divided_by(BRIEF_TRAINING_DIVISOR);
+        let length = lengths.next().unwrap_or(TrainingLength::usual(&self.game, false)?).brief();
         // This learner trains only if it is used, so it doesn't count toward the limit on learners.
         let mut separate = Self {
             game: self.game.clone(),

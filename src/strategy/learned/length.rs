@@ -6,6 +6,13 @@ use super::training;
 use crate::error::Result;
 use crate::game::Game;
 
+/// Under a cap, a player usually stops improving after about this many games, but not before this share of the cap.
+const USUAL_GAMES: f64 = 32_000.0;
+const USUAL_LEAST_SHARE: f64 = 0.15;
+/// A brief training has a tenth of the games. Most trainings end far below their cap, so it has a fortieth of a cap.
+const BRIEF_DIVISOR: u64 = 10;
+const BRIEF_CAP_DIVISOR: u64 = 40;
+
 /// The length of one member's training.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TrainingLength {
@@ -33,10 +40,19 @@ impl TrainingLength {
         matches!(self, Self::AtMost(_))
     }
 
-    pub fn divided_by(self, divisor: u64) -> Self {
+    /// The length for the briefly trained expert that stands in for an expert of this length.
+    pub fn brief(self) -> Self {
         match self {
-            Self::Exactly(games) => Self::Exactly(games.div_ceil(divisor)),
-            Self::AtMost(games) => Self::AtMost(games.div_ceil(divisor)),
+            Self::Exactly(games) => Self::Exactly(games.div_ceil(BRIEF_DIVISOR)),
+            Self::AtMost(games) => Self::AtMost(games.div_ceil(BRIEF_CAP_DIVISOR)),
+        }
+    }
+
+    /// The games that the training is likely to count as, where each game that it plays counts as `weight` games.
+    pub fn likely_work(self, weight: f64) -> f64 {
+        match self {
+            Self::Exactly(games) => games as f64 * weight,
+            Self::AtMost(cap) => (USUAL_GAMES * weight).clamp(USUAL_LEAST_SHARE * cap as f64, cap as f64),
         }
     }
 }

@@ -22,10 +22,8 @@ use crate::strategy::learned::{AnyModel, Gain, Trainable, TrainingLength, Traini
 use crate::study::folder::stored_players::{Entry, Parse, Players, StoredPlayers};
 use crate::study::{Monitor, Stop};
 
-/// A dry run times this many training games, to estimate the rest.
-const TIMED_TRAINING_GAMES: u64 = 200;
-/// A learner that reports on its training has costs that don't grow with its games. It is timed on this many games at
-/// first, and then on four times as many, until they take [`TIMED_SECONDS`] for all the learners together.
+/// Training has costs that don't grow with its games. So it is timed on this many games at first, and then on four
+/// times as many, until they take [`TIMED_SECONDS`] for all the learners together.
 const FIRST_TIMED_GAMES: u64 = 12;
 const TIMED_SECONDS: f64 = 0.25;
 /// After a rehearsal that takes this long, a larger one would keep the user waiting.
@@ -240,9 +238,6 @@ impl Runner<'_> {
             let threads = |tasks: usize| self.threads().min(tasks * learners.len()) as f64;
             total.seconds += seconds.of_a_member * ENSEMBLE_SIZE as f64 / threads(ENSEMBLE_SIZE)
                 + seconds.of_an_exploiter * EXPLOITERS as f64 / threads(EXPLOITERS);
-            if learner.length().is_a_cap() {
-                total.bound = Bound::AtMost;
-            }
             for player in 0..ENSEMBLE_SIZE {
                 _ = learner.model_slot(player).set(placeholder.clone());
             }
@@ -262,7 +257,6 @@ fn rehearse(learner: &dyn Trainable, seconds_wanted: f64) -> Result<(TrainingSec
     let length = learner.length();
     let untrained = learner.train(0, TrainingLength::Exactly(0), TrainingWatcher::new(&|| true))?;
     let untrained = untrained.expect("nothing stops this training");
-    let has_reports = untrained.report().is_some();
     let time_one_game = || -> Result<f64, Stop> {
         let started = Instant::now();
         learner.train(0, TrainingLength::Exactly(1), TrainingWatcher::new(&|| true))?;
@@ -270,10 +264,10 @@ fn rehearse(learner: &dyn Trainable, seconds_wanted: f64) -> Result<(TrainingSec
     };
     // A script's first game on a thread is far slower than the rest. The quicker of two trainings of one game is
     // what any training costs to start.
-    let start_up = if has_reports { time_one_game()?.min(time_one_game()?) } else { 0.0 };
+    let start_up = time_one_game()?.min(time_one_game()?);
     let enough_seconds = (4.0 * start_up).max(seconds_wanted / 2.0).min(LONG_REHEARSAL_SECONDS);
-    let most_seconds = if has_reports { 4.0 * LONG_REHEARSAL_SECONDS } else { 1.0 };
-    let mut games = length.games().min(if has_reports { FIRST_TIMED_GAMES } else { TIMED_TRAINING_GAMES });
+    let most_seconds = 4.0 * LONG_REHEARSAL_SECONDS;
+    let mut games = length.games().min(FIRST_TIMED_GAMES);
     loop {
         let (started, played) = (Instant::now(), Cell::new(0));
         // Against `search`, even a few games would take long.
@@ -281,7 +275,7 @@ fn rehearse(learner: &dyn Trainable, seconds_wanted: f64) -> Result<(TrainingSec
             || played.replace(played.get() + 1) == 0 || started.elapsed().as_secs_f64() < most_seconds;
         let model = learner.train(0, TrainingLength::Exactly(games), TrainingWatcher::new(&carry_on))?;
         let seconds = started.elapsed().as_secs_f64();
-        if has_reports && seconds < enough_seconds && games < length.games() {
+        if seconds < enough_seconds && games < length.games() {
             games = length.games().min(4 * games);
             continue;
         }
@@ -290,8 +284,7 @@ fn rehearse(learner: &dyn Trainable, seconds_wanted: f64) -> Result<(TrainingSec
         // If the rehearsal ran out of time, the untrained player stands in.
         let work = model.as_ref().and_then(AnyModel::report).map_or(played.get(), |report| report.work.max(1))
             as f64;
-        let whole_work =
-            length.games() as f64 * if length.is_a_cap() { 1.0 } else { work / played.get() as f64 };
+        let whole_work = length.likely_work(work / played.get() as f64);
         let [of_a_member, of_an_exploiter] =
             [whole_work, learner.exploiter_games(whole_work as u64) as f64].map(|it| it * seconds / work);
         return Ok((TrainingSeconds { of_a_member, of_an_exploiter }, model.unwrap_or(untrained)));
