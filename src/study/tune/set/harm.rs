@@ -5,7 +5,11 @@
 //! harm.
 
 use super::survey::{CardStanding, Survey};
-use crate::stats::{SortByFloat, Verdict};
+use crate::stats::{Interval, SortByFloat, Verdict};
+
+/// An edited card is worse off once it is beyond its limit by this share of the two surveys' margin of error. That
+/// margin holds for all the cards together, so this is about one and a half standard errors.
+const EDITED_SHARE_OF_NOISE: f64 = 0.5;
 
 /// How the cards stood before any edit.
 #[derive(Clone, Copy)]
@@ -24,22 +28,27 @@ pub struct Harm {
 }
 
 impl Baseline<'_> {
-    /// How far from 0 a card's edge may be before the card counts as worse off. An edited card may end
-    /// anywhere within the margin, or no farther out than it began. Any other card may also differ by the
-    /// noise of the two surveys.
+    /// How far from 0 an edit may be planned to leave its card: within the margin, or no farther out than it began.
+    pub fn planning_limit(&self, standing: &CardStanding) -> f64 {
+        self.edge_as_written(standing).map_or(0.0, |before| before.value.abs()).max(self.margin)
+    }
+
+    /// How far from 0 a card's measured edge may be before the card counts as worse off. This allows for the noise
+    /// of the two surveys, or good edits would be taken back for bad luck.
     pub fn limit(&self, standing: &CardStanding, is_edited: bool) -> f64 {
-        let before = self.survey.matching_standing(standing).map(|before| before.imbalance.edge);
-        if is_edited {
-            return before.map_or(self.margin, |before| before.value.abs().max(self.margin));
-        }
+        let before = self.edge_as_written(standing);
+        let noise =
+            before.map_or(0.0, |before| before.half_width()).hypot(standing.imbalance.edge.half_width());
         match before {
+            _ if is_edited => self.planning_limit(standing) + EDITED_SHARE_OF_NOISE * noise,
             // An edge that was hidden at first, and grows afterward, was there all along.
-            Some(before) if !self.survey.hides_edges() => {
-                let noise = before.half_width().hypot(standing.imbalance.edge.half_width());
-                (before.value.abs() + noise).max(self.margin)
-            }
+            Some(before) if !self.survey.hides_edges() => (before.value.abs() + noise).max(self.margin),
             _ => f64::INFINITY,
         }
+    }
+
+    fn edge_as_written(&self, standing: &CardStanding) -> Option<Interval> {
+        self.survey.matching_standing(standing).map(|before| before.imbalance.edge)
     }
 
     /// The cards that are worse off in `after`, a survey of the sheet in which the cards of `edited` were
@@ -61,20 +70,20 @@ impl Baseline<'_> {
         }
         let was_balanced = before == Some(Verdict::Balanced);
         let is_unbalanced = !matches!(standing.imbalance.verdict, Verdict::Balanced | Verdict::Unclear);
+        // Builders answer any edit with other builds, which moves cards that had no part in it. No one edit is to blame
+        // for that, so taking edits back would go on until none was left.
+        let may_drift = !is_edited && self.survey.metagame.is_some();
         (was_balanced && is_unbalanced)
-            || standing.imbalance.edge.value.abs() > self.limit(standing, is_edited)
+            || !may_drift && standing.imbalance.edge.value.abs() > self.limit(standing, is_edited)
     }
 
     fn was_within_the_margin(&self, standing: &CardStanding) -> bool {
-        self.survey
-            .matching_standing(standing)
-            .is_some_and(|before| before.imbalance.edge.value.abs() <= self.margin)
+        self.edge_as_written(standing).is_some_and(|before| before.value.abs() <= self.margin)
     }
 
     /// How much nearer to its baseline a card is than it was as written.
     fn improvement(&self, standing: &CardStanding) -> f64 {
-        let before =
-            self.survey.matching_standing(standing).map_or(0.0, |before| before.imbalance.edge.value);
+        let before = self.edge_as_written(standing).map_or(0.0, |before| before.value);
         before.abs() - standing.imbalance.edge.value.abs()
     }
 
@@ -96,7 +105,7 @@ impl Baseline<'_> {
             suspects.retain(|it| self.improvement(it) < harmed.imbalance.edge.value.abs());
         }
         suspects.sort_highest_first(|it| {
-            let before = self.survey.matching_standing(it).map_or(0.0, |before| before.imbalance.edge.value);
+            let before = self.edge_as_written(it).map_or(0.0, |before| before.value);
             (it.imbalance.edge.value - before).abs()
         });
         suspects.sort_by_key(|it| (it.group != harmed.group, !self.was_within_the_margin(it)));
@@ -108,7 +117,8 @@ impl Baseline<'_> {
 mod tests {
     use super::super::survey::{CardLocation, Imbalance};
     use super::*;
-    use crate::stats::{Interval, VerdictThresholds};
+    use crate::stats::VerdictThresholds;
+    use crate::study::meta::Metagame;
 
     /// One group of cards, each measured to within a point.
     fn survey(edges: [f64; 3]) -> Survey {
@@ -141,5 +151,30 @@ mod tests {
         assert_eq!(harmed([-0.14, 0.0, -0.03], &[1]), [0; 0]);
         assert_eq!(harmed([-0.14, 0.0, -0.03], &[0, 1]), [0]);
         assert_eq!(harmed([-0.11, 0.0, -0.08], &[1]), [2]);
+    }
+
+    #[test]
+    fn among_builders_an_unedited_card_is_worse_off_only_if_it_turns_from_playable_to_unbalanced() {
+        let metagame = Metagame {
+            pools: Vec::new(),
+            evenness: None,
+            decided: 1.0,
+            panels: 1,
+            has_chance: true,
+            doubt: None,
+        };
+        let before = Survey { metagame: Some(metagame), ..survey([-0.11, -0.045, 0.0]) };
+        let baseline = Baseline { survey: &before, margin: 0.05 };
+        let harms =
+            [[0.0, -0.08, 0.0], [0.0, -0.045, -0.08]].map(|after| baseline.harms(&survey(after), &[0]).len());
+        assert_eq!(harms, [0, 1]);
+    }
+
+    #[test]
+    fn an_edit_is_not_blamed_for_a_change_that_is_within_the_noise() {
+        let before = survey([-0.11, 0.0, 0.0]);
+        let baseline = Baseline { survey: &before, margin: 0.05 };
+        let harms = [-0.115, -0.12].map(|edge| baseline.harms(&survey([edge, 0.0, 0.0]), &[0]).len());
+        assert_eq!((harms, baseline.planning_limit(&before.standings[0])), ([0, 1], 0.11));
     }
 }

@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 use super::cards::CardVersion;
 use super::harm::Baseline;
 use super::survey::{CardStanding, Survey};
-use crate::stats::{SortByFloat, median};
+use crate::stats::median;
 
 /// What a tuning mode tells the model: what cards are measured against, and what each imbalance costs.
 /// Costs are in points of edits, and edges are shares of games won.
@@ -109,6 +109,8 @@ pub struct EditModel<'a> {
     /// For each standing, the limits that keep its card from being worse off. Empty where there is no
     /// baseline.
     limits: Vec<Limits>,
+    /// [`Self::worth_of_the_picks`] before any further edit.
+    worth_as_surveyed: f64,
 }
 
 /// How one standing responds to an edit of its card.
@@ -159,6 +161,7 @@ impl<'a> EditModel<'a> {
             responses: responses.collect(),
             edges: survey.standings.iter().map(|standing| standing.imbalance.to_fix).collect(),
             limits: Vec::new(),
+            worth_as_surveyed: 0.0,
             groups: groups.into_values().collect(),
         };
         // The edges of the last card taken and of the first one left both include the gap between the two, so
@@ -174,6 +177,7 @@ impl<'a> EditModel<'a> {
                 model.edges[standing] -= (gap / 2.0).copysign(model.edges[standing]);
             }
         }
+        model.worth_as_surveyed = model.worth_of_the_picks(&|_| 0.0);
         model
     }
 
@@ -198,7 +202,7 @@ impl<'a> EditModel<'a> {
             let measured = standing.imbalance.edge.value;
             Limits {
                 offset: measured - modelled,
-                if_edited: baseline.limit(standing, true),
+                if_edited: baseline.planning_limit(standing),
                 if_unedited: baseline.limit(standing, false).max(measured.abs() + DRIFT * self.margin),
             }
         });
@@ -214,7 +218,7 @@ impl<'a> EditModel<'a> {
             return None;
         }
         let taken = self.taken_count(group).clamp(1, group.len() - 1);
-        let edges = highest_first(edges);
+        let edges = highest(taken + 1, edges);
         Some([edges[taken - 1], edges[taken]])
     }
 
@@ -226,24 +230,28 @@ impl<'a> EditModel<'a> {
     /// How far the first pool's win rate moves, where `moved` gives the shift of each standing.
     /// Players who build take whichever cards of a group are now the best.
     fn pool_shift(&self, moved: &dyn Fn(usize) -> f64) -> f64 {
-        let standings = &self.survey.standings;
-        if self.settings.reference != Reference::PickLine {
-            return standings
-                .iter()
-                .enumerate()
-                .map(|(position, it)| it.pool_sensitivity * moved(position))
-                .sum();
+        if self.settings.reference == Reference::PickLine {
+            return self.worth_of_the_picks(moved) - self.worth_as_surveyed;
         }
+        self.survey
+            .standings
+            .iter()
+            .enumerate()
+            .map(|(position, it)| it.pool_sensitivity * moved(position))
+            .sum()
+    }
+
+    /// What the best cards of each group add to the first pool's win rate, after the moves.
+    fn worth_of_the_picks(&self, moved: &dyn Fn(usize) -> f64) -> f64 {
         let of_a_group = |group: &Vec<usize>| {
-            let worth = |moved: &dyn Fn(usize) -> f64| {
-                let edges = highest_first(group.iter().map(|&it| self.edge(it, moved(it))));
-                // An expansion's group lacks the old cards, which stay at the line.
-                if self.survey.is_of_an_expansion {
-                    return edges.iter().map(|edge| edge.max(0.0)).sum();
-                }
-                edges[..self.taken_count(group)].iter().sum::<f64>()
+            let edges = group.iter().map(|&it| self.edge(it, moved(it)));
+            // An expansion's group lacks the old cards, which stay at the line.
+            let worth: f64 = if self.survey.is_of_an_expansion {
+                edges.map(|edge| edge.max(0.0)).sum()
+            } else {
+                highest(self.taken_count(group), edges).iter().sum()
             };
-            standings[group[0]].pool_sensitivity * (worth(moved) - worth(&|_| 0.0))
+            self.survey.standings[group[0]].pool_sensitivity * worth
         };
         self.groups.iter().map(of_a_group).sum()
     }
@@ -427,10 +435,17 @@ impl<'a> EditModel<'a> {
     }
 }
 
-fn highest_first(edges: impl Iterator<Item = f64>) -> Vec<f64> {
-    let mut edges: Vec<f64> = edges.collect();
-    edges.sort_highest_first(|it| *it);
-    edges
+/// This many of the highest edges, the highest first. Players take few cards of a large group, so this is far quicker
+/// than sorting them all.
+fn highest(count: usize, edges: impl Iterator<Item = f64>) -> Vec<f64> {
+    let mut best: Vec<f64> = Vec::with_capacity(count + 1);
+    for edge in edges {
+        if best.len() < count || best.last().is_some_and(|&last| edge > last) {
+            best.insert(best.partition_point(|&other| other >= edge), edge);
+            best.truncate(count);
+        }
+    }
+    best
 }
 
 #[cfg(test)]
