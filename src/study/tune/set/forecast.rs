@@ -42,7 +42,7 @@ impl Workload {
 
     /// The work that is likely to be left after `done` judgings, where `unbalanced` cards need an edit.
     pub fn after_judgings(done: u64, unbalanced: usize, cards: &TunableCards, schedule: &Schedule) -> Self {
-        let [usual, last] = schedule.workloads;
+        let [_, usual, last] = schedule.workloads;
         // A search often ends before it has had all of its judgings.
         let judgings = (2 * schedule.judgings.saturating_sub(done)).div_ceil(3);
         let matchups = cards.scenario.spec.matchups().count() as u64;
@@ -54,7 +54,7 @@ impl Workload {
         let editing = unbalanced as u64 * of_a_card * (2 * matchups).div_ceil(count)
             + (1 + schedule.rounds) * matchups * schedule.survey_games;
         Self {
-            trainings: last.trainings + if schedule.retraining >= Some(done) { usual.trainings } else { 0 },
+            trainings: last.trainings,
             games: judgings * usual.games + last.games,
             quick_games: judgings * (usual.quick_games + editing) + last.quick_games,
         }

@@ -83,9 +83,7 @@ impl<'a> SetSearch<'a> {
             known.forget(|card| unbalanced.contains(&card));
             let seed = self.fresh_seed(number);
             let Some(edited) = self.edit(judged, mix(seed), &mut known, runner)? else { break };
-            let retrains = self.schedule.retraining == Some(number);
-            let judging = if retrains { Judging::Usual } else { Judging::WithEarlierPlayers };
-            judged = self.judge(edited, seed, judging, runner)?;
+            judged = self.judge(edited, seed, Judging::WithEarlierPlayers, runner)?;
             let is_better = self.tried[judged].loss < self.tried[best].loss;
             (best, setbacks) = if is_better { (judged, 0) } else { (best, setbacks + 1) };
             if setbacks == MAX_SETBACKS {
@@ -93,7 +91,7 @@ impl<'a> SetSearch<'a> {
             }
         }
         self.tried.truncate(judged + 1);
-        runner.set_forecast(paces.map(|paces| paces.time_for(self.schedule.workloads[1])));
+        runner.set_forecast(paces.map(|paces| paces.time_for(self.schedule.workloads[2])));
         self.confirm(best, runner)
     }
 

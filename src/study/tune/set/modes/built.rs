@@ -7,7 +7,7 @@
 
 use super::{Judging, Mode, Schedule};
 use crate::game::mix;
-use crate::scenario::{BuildSpace, ReadyMatchup, Scenario};
+use crate::scenario::{BuildSpace, ReadyMatchup, RunSpec, Scenario};
 use crate::stats::{Interval, MatchupSide, Verdict};
 use crate::study::meta::{self, DoubleOracle, Metagame, Pick};
 use crate::study::tune::set::cards::TunableCards;
@@ -16,6 +16,9 @@ use crate::study::tune::set::model::ModelSettings;
 use crate::study::tune::set::probe::{ProbeGames, Prober};
 use crate::study::tune::set::survey::{CardLocation, CardStanding, Imbalance, Survey};
 use crate::study::{Runner, Stop, pilot_run};
+
+/// A judging by earlier players has a third of the scenario's `games`, but is not cut to fewer than this.
+const MIN_LATER_GAMES: u64 = 6_000;
 
 /// The mode for cards that players build their sides from.
 pub struct Built<'a> {
@@ -30,15 +33,21 @@ impl Mode for Built<'_> {
     /// Players answer each round of edits with other builds, so every round is judged.
     fn schedule(&self, scenario: &Scenario) -> Schedule {
         let spec = &scenario.spec;
-        let games = meta::estimated_games(self.building, spec);
-        let own_games = if pilot_run::proxy_strategy(scenario).is_some() { games / 2 } else { 0 };
-        let workload = |panels| Workload { trainings: 1 + panels, games: own_games, quick_games: games };
+        let workload = |spec: &RunSpec, trainings| {
+            let games = meta::estimated_games(self.building, spec);
+            let own_games = if pilot_run::proxy_strategy(scenario).is_some() { games / 2 } else { 0 };
+            Workload { trainings, games: own_games, quick_games: games }
+        };
+        let later = if self.building.needs_training_on_builds() { &with_fewer_games(spec) } else { spec };
         Schedule {
             judgings: 6,
             rounds: 1,
-            retraining: Some(3),
             has_a_fuller_final_judging: true,
-            workloads: [workload(1), workload(meta::panel_count(self.building, spec))],
+            workloads: [
+                workload(spec, 2),
+                workload(later, 0),
+                workload(spec, 1 + meta::panel_count(self.building, spec)),
+            ],
             survey_games: 0,
             step_games: spec.games.div_ceil(20),
             check_games: spec.games.div_ceil(4),
@@ -57,10 +66,11 @@ impl Mode for Built<'_> {
         judging: Judging,
         runner: &mut Runner,
     ) -> Result<Survey, Stop> {
-        let spec = &scenario.spec;
+        let keeps_its_players = judging == Judging::WithEarlierPlayers;
+        let spec = if keeps_its_players { &with_fewer_games(&scenario.spec) } else { &scenario.spec };
         let building = self.building.with_lineup(scenario.lineups[0].clone());
         let mut search = DoubleOracle::new(&building, pilot_run::proxy_strategy(scenario), spec)?;
-        search.keeps_its_players = judging == Judging::WithEarlierPlayers;
+        search.keeps_its_players = keeps_its_players;
         let panels = if judging == Judging::Final { meta::panel_count(&building, spec) } else { 1 };
         let metagame = meta::search_and_judge(&mut search, spec, panels, runner)?;
         let standings = (0..metagame.pools.len()).flat_map(|pool| standings_in_pool(cards, &metagame, pool));
@@ -104,6 +114,11 @@ impl Mode for Built<'_> {
         }
         Some(games)
     }
+}
+
+/// The spec for a judging by earlier players. One set of players is off by more than the luck of this many games.
+fn with_fewer_games(spec: &RunSpec) -> RunSpec {
+    RunSpec { games: spec.games.div_ceil(3).max(MIN_LATER_GAMES).min(spec.games), ..spec.clone() }
 }
 
 /// `meta` asks for no second opinion, so all of an edge is to be fixed.

@@ -15,6 +15,9 @@ use crate::study::tune::set::probe::{ProbeGames, Prober};
 use crate::study::tune::set::survey::{CardLocation, CardStanding, Imbalance, Survey};
 use crate::study::{Runner, Stop, pilot_run};
 
+/// [`steering_games`] cuts the scenario's `games` to no fewer than this.
+const MIN_STEERING_GAMES: u64 = 150_000;
+
 /// The mode for cards that are dealt.
 pub struct Dealt {
     /// For each pool, whether a probed card is kept from the opponent. An edit to a card that both sides hold
@@ -106,17 +109,29 @@ fn needs_second_opinions(scenario: &Scenario) -> bool {
     !scenario.spec.has_only_learned_players()
 }
 
+/// The games on which the stages that only steer the search are based. Learned players differ from each other, and from
+/// the priority list that tries the edits, by more than the luck of half of the usual games.
+fn steering_games(scenario: &Scenario) -> u64 {
+    let games = scenario.spec.games;
+    if scenario.spec.has_learned_players() { (games / 2).max(MIN_STEERING_GAMES).min(games) } else { games }
+}
+
 impl Mode for Dealt {
     fn command(&self) -> &'static str {
         "rate"
     }
 
     fn schedule(&self, scenario: &Scenario) -> Schedule {
-        let games = scenario.spec.games;
+        let (games, steering) = (scenario.spec.games, steering_games(scenario));
         // A slow game allows few games, but its probes still need some hundreds each.
-        let divisors = if scenario.game.is_slow() { [4, 60, 15] } else { [3, 300, 25] };
-        let [survey_games, step_games, check_games] = divisors.map(|divisor| games.div_ceil(divisor));
-        let mut schedule = Schedule::with_quick_surveys(scenario, survey_games, step_games, check_games);
+        let [survey, step, check] = if scenario.game.is_slow() { [4, 60, 15] } else { [3, 300, 25] };
+        let mut schedule = Schedule::with_quick_surveys(
+            scenario,
+            steering.div_ceil(survey),
+            games.div_ceil(step),
+            steering.div_ceil(check),
+        );
+        schedule.workloads[1].games = steering;
         if needs_second_opinions(scenario) {
             let lists = pilot_run::second_opinion_lists(scenario).map_or(0, |lists| lists.len() as u64);
             for workload in &mut schedule.workloads {
@@ -134,7 +149,7 @@ impl Mode for Dealt {
         &self,
         cards: &TunableCards,
         scenario: &Scenario,
-        _judging: Judging,
+        judging: Judging,
         runner: &mut Runner,
     ) -> Result<Survey, Stop> {
         let mut matchup =
@@ -142,7 +157,12 @@ impl Mode for Dealt {
         if needs_second_opinions(scenario) {
             matchup = pilot_run::with_second_opinions(scenario, matchup)?;
         }
-        let survey = self.survey(cards, scenario, "judging", vec![matchup], scenario.spec.games, runner)?;
+        let games = if judging == Judging::WithEarlierPlayers {
+            steering_games(scenario)
+        } else {
+            scenario.spec.games
+        };
+        let survey = self.survey(cards, scenario, "judging", vec![matchup], games, runner)?;
         Ok(survey.with_the_players_of(scenario))
     }
 

@@ -88,12 +88,10 @@ pub struct Schedule {
     pub judgings: u64,
     /// The most rounds of edits between two judgings.
     pub rounds: u64,
-    /// The judging, counted from 0, for which learned players train again in a long search.
-    pub retraining: Option<u64>,
     /// Whether a final judging is more thorough than the others, so that one is always needed.
     pub has_a_fuller_final_judging: bool,
-    /// What a usual judging and a final judging take. These serve only to estimate the time left.
-    pub workloads: [Workload; 2],
+    /// What the first judging, each later one and the final one take. These serve only to estimate the time left.
+    pub workloads: [Workload; 3],
     /// The games of each matchup in a quick survey.
     pub survey_games: u64,
     /// The games of each matchup in the first look at a single edit.
@@ -113,9 +111,8 @@ impl Schedule {
         Self {
             judgings,
             rounds,
-            retraining: None,
             has_a_fuller_final_judging: false,
-            workloads: [Workload { trainings: 1, games, quick_games: 0 }; 2],
+            workloads: [1, 0, 1].map(|trainings| Workload { trainings, games, quick_games: 0 }),
             survey_games,
             step_games,
             check_games,
