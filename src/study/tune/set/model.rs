@@ -109,7 +109,7 @@ pub struct EditModel<'a> {
     /// For each standing, the limits that keep its card from being worse off. Empty where there is no
     /// baseline.
     limits: Vec<Limits>,
-    /// [`Self::worth_of_the_picks`] before any further edit.
+    /// [`Self::worth_to_the_pool`] of all the groups, before any further edit.
     worth_as_surveyed: f64,
 }
 
@@ -127,6 +127,13 @@ struct Limits {
     offset: f64,
     if_edited: f64,
     if_unedited: f64,
+}
+
+/// What one group of cards adds to a forecast.
+struct GroupPart {
+    loss: f64,
+    /// See [`EditModel::worth_to_the_pool`].
+    worth_to_the_pool: f64,
 }
 
 /// For each card, a position among its candidates.
@@ -177,7 +184,7 @@ impl<'a> EditModel<'a> {
                 model.edges[standing] -= (gap / 2.0).copysign(model.edges[standing]);
             }
         }
-        model.worth_as_surveyed = model.worth_of_the_picks(&|_| 0.0);
+        model.worth_as_surveyed = model.groups.iter().map(|it| model.worth_to_the_pool(it, &|_| 0.0)).sum();
         model
     }
 
@@ -227,33 +234,21 @@ impl<'a> EditModel<'a> {
         group.iter().filter(|&&standing| self.survey.standings[standing].is_taken).count()
     }
 
-    /// How far the first pool's win rate moves, where `moved` gives the shift of each standing.
-    /// Players who build take whichever cards of a group are now the best.
-    fn pool_shift(&self, moved: &dyn Fn(usize) -> f64) -> f64 {
-        if self.settings.reference == Reference::PickLine {
-            return self.worth_of_the_picks(moved) - self.worth_as_surveyed;
+    /// What a group adds to the first pool's win rate, where `moved` gives the shift of each standing. Only a
+    /// difference between two such figures means anything. Players who build take whichever cards are now the best.
+    fn worth_to_the_pool(&self, group: &[usize], moved: &impl Fn(usize) -> f64) -> f64 {
+        let standings = &self.survey.standings;
+        if self.settings.reference != Reference::PickLine {
+            return group.iter().map(|&it| standings[it].pool_sensitivity * moved(it)).sum();
         }
-        self.survey
-            .standings
-            .iter()
-            .enumerate()
-            .map(|(position, it)| it.pool_sensitivity * moved(position))
-            .sum()
-    }
-
-    /// What the best cards of each group add to the first pool's win rate, after the moves.
-    fn worth_of_the_picks(&self, moved: &dyn Fn(usize) -> f64) -> f64 {
-        let of_a_group = |group: &Vec<usize>| {
-            let edges = group.iter().map(|&it| self.edge(it, moved(it)));
-            // An expansion's group lacks the old cards, which stay at the line.
-            let worth: f64 = if self.survey.is_of_an_expansion {
-                edges.map(|edge| edge.max(0.0)).sum()
-            } else {
-                highest(self.taken_count(group), edges).iter().sum()
-            };
-            self.survey.standings[group[0]].pool_sensitivity * worth
+        let edges = group.iter().map(|&it| self.edge(it, moved(it)));
+        // An expansion's group lacks the old cards, which stay at the line.
+        let worth: f64 = if self.survey.is_of_an_expansion {
+            edges.map(|edge| edge.max(0.0)).sum()
+        } else {
+            highest(self.taken_count(group), edges).iter().sum()
         };
-        self.groups.iter().map(of_a_group).sum()
+        standings[group[0]].pool_sensitivity * worth
     }
 
     /// Whether bringing a card to its baseline would leave the pools farther apart, and by more than
@@ -299,44 +294,73 @@ impl<'a> EditModel<'a> {
     /// The loss of the sheet as it was surveyed, given the points of edits that it has already. Lower is
     /// better.
     pub fn loss_as_surveyed(&self, points: u32) -> f64 {
-        self.loss(points, |_| 0.0, |_, _| 0.0)
+        let parts: Vec<_> = self.groups.iter().map(|group| self.part(group, |_| 0.0, |_, _| 0.0)).collect();
+        self.loss(points, &parts)
     }
 
     /// The forecast loss of the sheet with the chosen candidate for each card.
     pub fn loss_of(&self, candidates: &[Vec<Candidate>], choice: &[usize]) -> f64 {
-        let chosen = |card: usize| &candidates[card][choice[card]];
-        let points = (0..choice.len()).map(|card| chosen(card).points).sum();
-        let moved = |standing: usize| {
-            chosen(self.survey.standings[standing].card).shifts[self.responses[standing].index]
+        self.loss(points_of(candidates, choice), &self.parts_of(candidates, choice))
+    }
+
+    fn parts_of(&self, candidates: &[Vec<Candidate>], choice: &[usize]) -> Vec<GroupPart> {
+        self.groups.iter().map(|group| self.part_of(group, candidates, choice)).collect()
+    }
+
+    /// One group's part in the forecast, with the chosen candidate for each card.
+    fn part_of(&self, group: &[usize], candidates: &[Vec<Candidate>], choice: &[usize]) -> GroupPart {
+        let chosen = |standing: usize| {
+            let card = self.survey.standings[standing].card;
+            &candidates[card][choice[card]]
         };
-        let large_shift = |card| {
-            let farthest = chosen(card).shifts.iter().fold(0.0, |farthest, it| it.abs().max(farthest));
+        // A card pays for a large shift once, at its first standing.
+        let large_shift = |standing: usize| {
+            if self.responses[standing].index > 0 {
+                return 0.0;
+            }
+            let farthest = chosen(standing).shifts.iter().fold(0.0, |farthest, it| it.abs().max(farthest));
             self.settings.large_shift * (farthest / self.margin.max(1e-6)).min(1.0)
         };
         let harm = |standing: usize, edge: f64| {
             let Some(limits) = self.limits.get(standing) else { return 0.0 };
-            let is_edited = chosen(self.survey.standings[standing].card).points > 0;
-            let limit = if is_edited { limits.if_edited } else { limits.if_unedited };
+            let limit = if chosen(standing).points > 0 { limits.if_edited } else { limits.if_unedited };
             let excess = (edge + limits.offset).abs() - limit;
             if excess > 0.0 { HARM * (1.0 + excess) } else { 0.0 }
         };
-        self.loss(points, moved, harm) + (0..choice.len()).map(large_shift).sum::<f64>()
+        let moved = |standing: usize| chosen(standing).shifts[self.responses[standing].index];
+        self.part(group, moved, |standing, edge| large_shift(standing) + harm(standing, edge))
     }
 
-    /// `moved` gives the shift in a standing's win rate, and `harm` any further cost of a standing's new
-    /// edge.
-    fn loss(&self, points: u32, moved: impl Fn(usize) -> f64, harm: impl Fn(usize, f64) -> f64) -> f64 {
-        let mut loss = if f64::from(points) > self.budget { 1e9 } else { 1.0 } * f64::from(points);
-        for group in &self.groups {
-            let edges = self.edges_in(group, &moved);
-            loss += edges.map(|(standing, edge)| self.penalty(edge) + harm(standing, edge)).sum::<f64>();
+    /// `moved` gives the shift in a standing's win rate, and `further_cost` any further cost of a standing with its
+    /// new edge.
+    fn part(
+        &self,
+        group: &[usize],
+        moved: impl Fn(usize) -> f64,
+        further_cost: impl Fn(usize, f64) -> f64,
+    ) -> GroupPart {
+        let edges = self.edges_in(group, &moved);
+        GroupPart {
+            loss: edges.map(|(standing, edge)| self.penalty(edge) + further_cost(standing, edge)).sum(),
+            worth_to_the_pool: self.worth_to_the_pool(group, &moved),
         }
+    }
+
+    /// The loss of a sheet with this many points of edits, whose groups have these parts.
+    fn loss(&self, points: u32, parts: &[GroupPart]) -> f64 {
+        let mut loss = if f64::from(points) > self.budget { 1e9 } else { 1.0 } * f64::from(points);
+        loss += parts.iter().map(|part| part.loss).sum::<f64>();
         if let Some((_, fault)) = &self.survey.pool_balance {
-            let edge = fault.to_fix + self.pool_shift(&moved);
+            let edge = fault.to_fix + self.pool_shift(parts);
             loss += POOLS_WEIGHT * self.penalty(edge);
             loss += self.settings.uneven_pools * (edge.abs() - SAFE_SHARE * self.margin).max(0.0);
         }
         loss
+    }
+
+    /// How far the first pool's win rate has moved since the survey, if the groups have these parts.
+    fn pool_shift(&self, parts: &[GroupPart]) -> f64 {
+        parts.iter().map(|part| part.worth_to_the_pool).sum::<f64>() - self.worth_as_surveyed
     }
 
     /// Each standing of a group, with its edge from where the group's median, or its line, lies after the
@@ -414,25 +438,43 @@ impl<'a> EditModel<'a> {
     /// Coordinate descent: changes one card at a time while that lowers the loss. Returns the loss and the
     /// choice.
     fn descend(&self, candidates: &[Vec<Candidate>], mut choice: Selection) -> (f64, Selection) {
-        let mut least = self.loss_of(candidates, &choice);
+        let mut groups_of_card = vec![Vec::new(); candidates.len()];
+        for (position, group) in self.groups.iter().enumerate() {
+            for &standing in group {
+                groups_of_card[self.survey.standings[standing].card].push(position);
+            }
+        }
+        let mut parts = self.parts_of(candidates, &choice);
+        let mut least = self.loss(points_of(candidates, &choice), &parts);
         let mut before = f64::INFINITY;
         while least < before {
             before = least;
-            for card in 0..candidates.len() {
-                for position in 0..candidates[card].len() {
-                    if position == choice[card] {
-                        continue;
+            for (card, versions) in candidates.iter().enumerate().filter(|(_, it)| it.len() > 1) {
+                let mut best = choice[card];
+                let points_of_the_others = points_of(candidates, &choice) - versions[best].points;
+                // Only the groups that hold the card have to be worked out again.
+                let mut loss_with = |position: usize| {
+                    choice[card] = position;
+                    for &group in &groups_of_card[card] {
+                        parts[group] = self.part_of(&self.groups[group], candidates, &choice);
                     }
-                    let kept = std::mem::replace(&mut choice[card], position);
-                    match self.loss_of(candidates, &choice) {
-                        loss if loss < least => least = loss,
-                        _ => choice[card] = kept,
+                    self.loss(points_of_the_others + versions[position].points, &parts)
+                };
+                for position in 0..versions.len() {
+                    let loss = loss_with(position);
+                    if loss < least {
+                        (least, best) = (loss, position);
                     }
                 }
+                loss_with(best);
             }
         }
         (least, choice)
     }
+}
+
+fn points_of(candidates: &[Vec<Candidate>], choice: &[usize]) -> u32 {
+    candidates.iter().zip(choice).map(|(versions, &chosen)| versions[chosen].points).sum()
 }
 
 /// This many of the highest edges, the highest first. Players take few cards of a large group, so this is far quicker
@@ -569,7 +611,8 @@ mod tests {
         let model = built_model(&built);
         // The second card is 0.04 behind the first, and the third 0.1.
         for (card, by, tilt) in [(0, 0.03, 0.03), (0, -0.2, -0.04), (2, 0.09, 0.0), (2, 0.15, 0.05)] {
-            let found = model.pool_shift(&|it| if it == card { by } else { 0.0 });
+            let part = model.part(&[0, 1, 2], |it| if it == card { by } else { 0.0 }, |_, _| 0.0);
+            let found = model.pool_shift(&[part]);
             assert!((found - tilt).abs() < 1e-9, "{card} by {by}: {found}");
         }
     }
