@@ -78,7 +78,7 @@ pub fn estimate(scenario: &Scenario, run: &Run, runner: &mut Runner) -> Result<E
         times +=
             1.0 / GAMES_PER_FORCED_GAME as f64 + pilot_run::planning_games(scenario) as f64 / games as f64;
     }
-    Ok(Estimate { seconds: times * once.seconds + opinions.seconds, ..once }.after(training))
+    Ok(Estimate { seconds: training + times * once.seconds + opinions.seconds, ..once })
 }
 
 /// Plays `run` and writes nothing.

@@ -6,7 +6,8 @@ use super::training;
 use crate::error::Result;
 use crate::game::Game;
 
-/// Under a cap, a player usually stops improving after about this many games, but not before this share of the cap.
+/// For estimates of the time: under a cap, a player is taken to train for this many games, or for this share of the cap
+/// if that is more.
 const USUAL_GAMES: f64 = 32_000.0;
 const USUAL_LEAST_SHARE: f64 = 0.15;
 /// A brief training has a tenth of the games. Most trainings end far below their cap, so it has a fortieth of a cap.

@@ -112,7 +112,7 @@ pub fn estimate(scenario: &Scenario, building: &BuildSpace, runner: &mut Runner)
     if let Some(list) = list {
         work.push(MatchupWork::new(building.ready.played_by(list)?, 0..games));
     }
-    let mut whole = Estimate { seconds: training.seconds * trainings as f64, ..training };
+    let mut whole = Estimate { seconds: training * trainings as f64, bound: super::Bound::About };
     for work in work.chunks(1) {
         let Estimate { seconds, bound } = forecast::forecast(runner, work, whole.bound)?;
         whole = Estimate { seconds: whole.seconds + seconds, bound };

@@ -17,14 +17,6 @@ pub struct Estimate {
     pub bound: Bound,
 }
 
-impl Estimate {
-    /// This time and that of the `training` before it. A training that may stop early makes the sum an upper bound.
-    pub fn after(self, training: Self) -> Self {
-        let bound = if self.bound == Bound::About { training.bound } else { self.bound };
-        Self { seconds: training.seconds + self.seconds, bound }
-    }
-}
-
 /// Whether an [`Estimate`] is a best guess, an upper bound or a lower bound.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Bound {

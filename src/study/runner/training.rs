@@ -13,7 +13,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use super::Runner;
-use super::clock::{Bound, Clock, Estimate};
+use super::clock::{Bound, Clock};
 use super::tasks::{TaskNews, Tasks};
 use crate::engine::MatchupWork;
 use crate::scenario::ReadyMatchup;
@@ -227,16 +227,16 @@ impl Runner<'_> {
         Ok(gains)
     }
 
-    /// Estimates the time of the training that `work` still needs, with its tests. This leaves barely trained models
+    /// Estimates the seconds of the training that `work` still needs, with its tests. This leaves barely trained models
     /// in the learners, so they must be those of a dry run or of a spare copy of the scenario.
-    pub(in crate::study) fn estimate_training(&self, work: &[MatchupWork]) -> Result<Estimate, Stop> {
+    pub(in crate::study) fn estimate_training(&self, work: &[MatchupWork]) -> Result<f64, Stop> {
         let members = untrained(work.iter().map(|it| &it.ready), 0..ENSEMBLE_SIZE).concat();
         let learners: Vec<_> = members.iter().filter(|(_, player)| *player == 0).map(|it| &*it.0).collect();
-        let mut total = Estimate { seconds: 0.0, bound: Bound::About };
+        let mut total = 0.0;
         for &learner in &learners {
             let (seconds, placeholder) = rehearse(learner, TIMED_SECONDS / learners.len() as f64)?;
             let threads = |tasks: usize| self.threads().min(tasks * learners.len()) as f64;
-            total.seconds += seconds.of_a_member * ENSEMBLE_SIZE as f64 / threads(ENSEMBLE_SIZE)
+            total += seconds.of_a_member * ENSEMBLE_SIZE as f64 / threads(ENSEMBLE_SIZE)
                 + seconds.of_an_exploiter * EXPLOITERS as f64 / threads(EXPLOITERS);
             for player in 0..ENSEMBLE_SIZE {
                 _ = learner.model_slot(player).set(placeholder.clone());

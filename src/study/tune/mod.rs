@@ -133,7 +133,7 @@ impl<'a> SideTuner<'a> {
         let work: Vec<MatchupWork> = work.collect();
         let training = runner.estimate_training(&work)?;
         let playing = forecast(runner, &work, self.search.bound())?;
-        Ok(playing.after(training))
+        Ok(Estimate { seconds: training + playing.seconds, ..playing })
     }
 
     fn search(self, runner: &mut Runner) -> Result<TunedSide, Stop> {

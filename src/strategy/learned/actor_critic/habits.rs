@@ -1,8 +1,8 @@
 //! Gets training started in a game where random moves nearly always lead to the same result.
 //!
-//! A player learns from the differences between its scores. In Amber nearly every game of random moves is drawn, and a
-//! cooperative game may nearly always be lost, because a win takes the same kind of move many times over. So while
-//! the scores hardly differ, each seat gets **habits**: a random liking for each option, which lasts for one game.
+//! A player learns from the differences between its scores. In `amber.lua` nearly every game of random moves is drawn,
+//! and a cooperative game may nearly always be lost, because a win takes the same kind of move many times over. So
+//! while the scores hardly differ, each seat gets **habits**: a random liking for each option, which lasts for one game.
 
 use super::network::Input;
 use crate::game::{Rng, Seat, mix};
@@ -19,13 +19,15 @@ pub struct Habits {
     /// This changes with each game.
     seed: u64,
     strength: f32,
-    /// The number of games so far, the sum of one seat's scores, and the sum of their squares.
-    sums: [f64; 3],
+    games: f64,
+    /// The sum of one seat's scores so far, and the sum of their squares.
+    sum: f64,
+    sum_of_squares: f64,
 }
 
 impl Habits {
     pub fn new(seed: u64) -> Self {
-        Self { seed, strength: 0.0, sums: [0.0; 3] }
+        Self { seed, strength: 0.0, games: 0.0, sum: 0.0, sum_of_squares: 0.0 }
     }
 
     /// What is added to the logit of the option with these inputs, of which the first says which option it is.
@@ -37,9 +39,11 @@ impl Habits {
 
     /// Takes in one seat's score, and draws the habits for the next game. `progress` runs from 0 to 1 over the training.
     pub fn end_game(&mut self, score: f32, progress: f32) {
-        let ([games, sum, squares], score) = (self.sums, f64::from(score));
-        self.sums = [games + 1.0, sum + score, squares + score * score];
-        let [_, mean, mean_square] = self.sums.map(|sum| sum / (games + 1.0));
+        let score = f64::from(score);
+        self.games += 1.0;
+        self.sum += score;
+        self.sum_of_squares += score * score;
+        let (mean, mean_square) = (self.sum / self.games, self.sum_of_squares / self.games);
         let lack = (1.0 - (mean_square - mean * mean) / AMPLE_VARIANCE).max(0.0) as f32;
         self.strength = STRONGEST_HABIT * lack * (1.0 - progress / LAST_PROGRESS).max(0.0);
         self.seed = mix(self.seed);

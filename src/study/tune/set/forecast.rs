@@ -28,11 +28,30 @@ pub struct Workload {
     pub quick_games: u64,
 }
 
+/// The work of each kind of judging in a search.
+#[derive(Clone, Copy)]
+pub struct Workloads {
+    /// That of the sheet as written.
+    pub first: Workload,
+    /// That of each edited version, which only steers the search.
+    pub later: Workload,
+    /// That of the version that is reported.
+    pub last: Workload,
+}
+
+impl Workloads {
+    /// For judgings that all play these games, and of which the first and the last train.
+    pub fn with_games(games: u64, quick_games: u64) -> Self {
+        let [first, later, last] = [1, 0, 1].map(|trainings| Workload { trainings, games, quick_games });
+        Self { first, later, last }
+    }
+}
+
 impl Workload {
     /// The work of a whole search, before anything is known about the sheet.
     pub fn of_a_search(cards: &TunableCards, schedule: &Schedule) -> Self {
         let unbalanced = (cards.all.len() as f64 * USUAL_SHARE_UNBALANCED).ceil() as usize;
-        let (first, rest) = (schedule.workloads[0], Self::after_judgings(1, unbalanced, cards, schedule));
+        let (first, rest) = (schedule.workloads.first, Self::after_judgings(1, unbalanced, cards, schedule));
         Self {
             trainings: first.trainings + rest.trainings,
             games: first.games + rest.games,
@@ -42,7 +61,7 @@ impl Workload {
 
     /// The work that is likely to be left after `done` judgings, where `unbalanced` cards need an edit.
     pub fn after_judgings(done: u64, unbalanced: usize, cards: &TunableCards, schedule: &Schedule) -> Self {
-        let [_, usual, last] = schedule.workloads;
+        let Workloads { later, last, .. } = schedule.workloads;
         // A search often ends before it has had all of its judgings.
         let judgings = (2 * schedule.judgings.saturating_sub(done)).div_ceil(3);
         let matchups = cards.scenario.spec.matchups().count() as u64;
@@ -55,15 +74,15 @@ impl Workload {
             + (1 + schedule.rounds) * matchups * schedule.survey_games;
         Self {
             trainings: last.trainings,
-            games: judgings * usual.games + last.games,
-            quick_games: judgings * (usual.quick_games + editing) + last.quick_games,
+            games: judgings * later.games + last.games,
+            quick_games: judgings * (later.quick_games + editing) + last.quick_games,
         }
     }
 }
 
 /// The seconds that one of each kind of work takes.
 pub struct Paces {
-    training: Estimate,
+    training: f64,
     game: f64,
     quick_game: f64,
     bound: Bound,
@@ -94,7 +113,6 @@ impl Paces {
 
     pub fn time_for(&self, Workload { trainings, games, quick_games }: Workload) -> Estimate {
         let playing = games as f64 * self.game + quick_games as f64 * self.quick_game;
-        let training = Estimate { seconds: trainings as f64 * self.training.seconds, ..self.training };
-        Estimate { seconds: playing, bound: self.bound }.after(training)
+        Estimate { seconds: trainings as f64 * self.training + playing, bound: self.bound }
     }
 }

@@ -91,7 +91,7 @@ impl<'a> SetSearch<'a> {
             }
         }
         self.tried.truncate(judged + 1);
-        runner.set_forecast(paces.map(|paces| paces.time_for(self.schedule.workloads[2])));
+        runner.set_forecast(paces.map(|paces| paces.time_for(self.schedule.workloads.last)));
         self.confirm(best, runner)
     }
 

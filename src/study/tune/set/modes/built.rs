@@ -11,7 +11,7 @@ use crate::scenario::{BuildSpace, ReadyMatchup, RunSpec, Scenario};
 use crate::stats::{Interval, MatchupSide, Verdict};
 use crate::study::meta::{self, DoubleOracle, Metagame, Pick};
 use crate::study::tune::set::cards::TunableCards;
-use crate::study::tune::set::forecast::Workload;
+use crate::study::tune::set::forecast::{Workload, Workloads};
 use crate::study::tune::set::model::ModelSettings;
 use crate::study::tune::set::probe::{ProbeGames, Prober};
 use crate::study::tune::set::survey::{CardLocation, CardStanding, Imbalance, Survey};
@@ -39,15 +39,16 @@ impl Mode for Built<'_> {
             Workload { trainings, games: own_games, quick_games: games }
         };
         let later = if self.building.needs_training_on_builds() { &with_fewer_games(spec) } else { spec };
+        let panels = meta::panel_count(self.building, spec);
         Schedule {
             judgings: 6,
             rounds: 1,
             has_a_fuller_final_judging: true,
-            workloads: [
-                workload(spec, 2),
-                workload(later, 0),
-                workload(spec, 1 + meta::panel_count(self.building, spec)),
-            ],
+            workloads: Workloads {
+                first: workload(spec, 2),
+                later: workload(later, 0),
+                last: workload(spec, 1 + panels),
+            },
             survey_games: 0,
             step_games: spec.games.div_ceil(20),
             check_games: spec.games.div_ceil(4),
@@ -116,7 +117,7 @@ impl Mode for Built<'_> {
     }
 }
 
-/// The spec for a judging by earlier players. One set of players is off by more than the luck of this many games.
+/// The spec for a judging by earlier players. More games would hardly help, because their own error is larger.
 fn with_fewer_games(spec: &RunSpec) -> RunSpec {
     RunSpec { games: spec.games.div_ceil(3).max(MIN_LATER_GAMES).min(spec.games), ..spec.clone() }
 }

@@ -10,6 +10,7 @@ use crate::results::rated::SetRating;
 use crate::scenario::{RatingSpec, ReadyMatchup, Scenario};
 use crate::stats::MatchupSide;
 use crate::study::tune::set::cards::TunableCards;
+use crate::study::tune::set::forecast::Workloads;
 use crate::study::tune::set::model::ModelSettings;
 use crate::study::tune::set::probe::{ProbeGames, Prober};
 use crate::study::tune::set::survey::{CardLocation, CardStanding, Imbalance, Survey};
@@ -109,8 +110,8 @@ fn needs_second_opinions(scenario: &Scenario) -> bool {
     !scenario.spec.has_only_learned_players()
 }
 
-/// The games on which the stages that only steer the search are based. Learned players differ from each other, and from
-/// the priority list that tries the edits, by more than the luck of half of the usual games.
+/// What takes the place of the scenario's `games` in the stages that only steer the search. With learned players, more
+/// games would not help there, because the players' own error is larger than the luck that is left.
 fn steering_games(scenario: &Scenario) -> u64 {
     let games = scenario.spec.games;
     if scenario.spec.has_learned_players() { (games / 2).max(MIN_STEERING_GAMES).min(games) } else { games }
@@ -125,20 +126,17 @@ impl Mode for Dealt {
         let (games, steering) = (scenario.spec.games, steering_games(scenario));
         // A slow game allows few games, but its probes still need some hundreds each.
         let [survey, step, check] = if scenario.game.is_slow() { [4, 60, 15] } else { [3, 300, 25] };
-        let mut schedule = Schedule::with_quick_surveys(
+        let schedule = Schedule::with_quick_surveys(
             scenario,
             steering.div_ceil(survey),
             games.div_ceil(step),
             steering.div_ceil(check),
         );
-        schedule.workloads[1].games = steering;
-        if needs_second_opinions(scenario) {
-            let lists = pilot_run::second_opinion_lists(scenario).map_or(0, |lists| lists.len() as u64);
-            for workload in &mut schedule.workloads {
-                workload.quick_games += lists * games;
-            }
-        }
-        schedule
+        let lists = pilot_run::second_opinion_lists(scenario).map_or(0, |lists| lists.len() as u64);
+        let opinion_games = if needs_second_opinions(scenario) { lists * games } else { 0 };
+        let mut workloads = Workloads::with_games(schedule.workloads.first.games, opinion_games);
+        workloads.later.games = steering;
+        Schedule { workloads, ..schedule }
     }
 
     fn model_settings(&self) -> ModelSettings {

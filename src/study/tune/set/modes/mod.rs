@@ -10,7 +10,7 @@ mod roster;
 mod tested;
 
 use super::cards::TunableCards;
-use super::forecast::Workload;
+use super::forecast::Workloads;
 use super::model::ModelSettings;
 use super::probe::{ProbeGames, Prober};
 use super::survey::{CardLocation, Survey};
@@ -90,8 +90,8 @@ pub struct Schedule {
     pub rounds: u64,
     /// Whether a final judging is more thorough than the others, so that one is always needed.
     pub has_a_fuller_final_judging: bool,
-    /// What the first judging, each later one and the final one take. These serve only to estimate the time left.
-    pub workloads: [Workload; 3],
+    /// These serve only to estimate the time left.
+    pub workloads: Workloads,
     /// The games of each matchup in a quick survey.
     pub survey_games: u64,
     /// The games of each matchup in the first look at a single edit.
@@ -112,7 +112,7 @@ impl Schedule {
             judgings,
             rounds,
             has_a_fuller_final_judging: false,
-            workloads: [1, 0, 1].map(|trainings| Workload { trainings, games, quick_games: 0 }),
+            workloads: Workloads::with_games(games, 0),
             survey_games,
             step_games,
             check_games,

@@ -10,6 +10,7 @@ use crate::results::tested::{Basis, Doubt, TestedCard, TestedSet};
 use crate::scenario::{ExperimentSpec, ReadyMatchup, Scenario};
 use crate::stats::{MatchupSide, Verdict, Z95};
 use crate::study::tune::set::cards::TunableCards;
+use crate::study::tune::set::forecast::Workloads;
 use crate::study::tune::set::model::ModelSettings;
 use crate::study::tune::set::probe::{ProbeGames, Prober};
 use crate::study::tune::set::survey::{CardLocation, CardStanding, Imbalance, Survey};
@@ -58,11 +59,10 @@ impl Mode for Tested {
     /// Players answer each round of edits with other picks, so every round is judged.
     fn schedule(&self, scenario: &Scenario) -> Schedule {
         let games = scenario.spec.games;
-        let mut schedule = Schedule::with_quick_surveys(scenario, 0, games.div_ceil(16), games.div_ceil(3));
-        for workload in &mut schedule.workloads {
-            workload.games *= 2 + self.spec.cards.len() as u64;
-        }
-        Schedule { judgings: 4, rounds: 1, ..schedule }
+        let schedule = Schedule::with_quick_surveys(scenario, 0, games.div_ceil(16), games.div_ceil(3));
+        let workloads =
+            Workloads::with_games(schedule.workloads.first.games * (2 + self.spec.cards.len() as u64), 0);
+        Schedule { judgings: 4, rounds: 1, workloads, ..schedule }
     }
 
     fn model_settings(&self) -> ModelSettings {
