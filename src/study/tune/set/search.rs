@@ -116,7 +116,12 @@ impl<'a> SetSearch<'a> {
                     self.withdrawn.insert(card);
                 }
                 blamed = blamed.saturating_mul(2);
-                chosen = self.judge(versions, seed, Judging::WithEarlierPlayers, runner)?;
+                let is_as_written = versions == self.tried[0].versions;
+                chosen = if is_as_written {
+                    0
+                } else {
+                    self.judge(versions, seed, Judging::WithEarlierPlayers, runner)?
+                };
                 continue;
             }
             // What is left may be worse than an earlier sheet that did no harm, such as the sheet as written.
