@@ -94,6 +94,7 @@ fn reason(obstacle: Obstacle) -> &'static str {
         Obstacle::Locked => "every number that could change is locked",
         Obstacle::BudgetSpent => "the budget of edits is spent",
         Obstacle::Withdrawn => "the edit that was tried left a card worse off",
+        Obstacle::Drifted => "the edits to other cards have changed which builds are best",
         Obstacle::UnevenPools => {
             "a fix would push the pools apart, so even pools and balanced cards conflict"
         }

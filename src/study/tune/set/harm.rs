@@ -3,6 +3,8 @@
 //! The model plans edits within the limits that [`Baseline`] sets. Its forecasts can be wrong, so the search
 //! also checks each judged sheet against the baseline, and withdraws the edits that are to blame for any
 //! harm.
+//!
+//! Among builders, a card that was too close to call and was not edited may end anywhere.
 
 use super::survey::{CardStanding, Survey};
 use crate::stats::{Interval, SortByFloat, Verdict};

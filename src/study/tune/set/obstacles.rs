@@ -23,6 +23,8 @@ pub enum Obstacle {
     BudgetSpent,
     /// The card's edit was taken back, because it left this card or another worse off.
     Withdrawn,
+    /// The card was not edited, and became unbalanced only when other cards were.
+    Drifted,
     /// Bringing the card to the median would leave the pools uneven, and farther apart than they are.
     UnevenPools,
     /// The card's edits were tried on so few games that noise could hide a fix.
@@ -52,6 +54,16 @@ pub fn pools_conflict_with_cards(search: &SetSearch, result: &TriedSet) -> bool 
         && !search.is_budget_spent(result)
 }
 
+/// Builders answer edits with other builds, so a card may turn unbalanced after the last edits were tried.
+fn has_drifted(search: &SetSearch, result: &TriedSet, standing: &CardStanding) -> bool {
+    let as_written = &search.tried[0];
+    let was_unbalanced = |before: &CardStanding| before.imbalance.verdict.is_unbalanced();
+    result.survey.metagame.is_some()
+        && result.versions != as_written.versions
+        && result.versions[standing.card] == as_written.versions[standing.card]
+        && !as_written.survey.matching_standing(standing).is_some_and(was_unbalanced)
+}
+
 fn obstacle(search: &SetSearch, result: &TriedSet, standing: &CardStanding) -> Obstacle {
     let card = &search.cards.all[standing.card];
     if standing.has_an_optional_drawback {
@@ -64,6 +76,8 @@ fn obstacle(search: &SetSearch, result: &TriedSet, standing: &CardStanding) -> O
         Obstacle::BudgetSpent
     } else if search.withdrawn.contains(&standing.card) {
         Obstacle::Withdrawn
+    } else if has_drifted(search, result, standing) {
+        Obstacle::Drifted
     } else if search.model(&result.survey).would_part_the_pools(standing.card, search.margin()) {
         Obstacle::UnevenPools
     } else if search.may_miss_a_fix() {
