@@ -58,6 +58,8 @@ pub enum Flaw {
     StillImproving,
     /// After a short training, a team of experts does little better than a team that plays at random.
     LikeRandom,
+    /// It wins no cooperative game, and so has had nothing to learn from.
+    NeverWins,
 }
 
 impl ExpertSkill {

@@ -56,10 +56,10 @@ pub fn spec_with_skill(scenario: &Scenario, runner: &mut Runner) -> Result<RunSp
         if let Some(exploiter_gain) = gain.map(Gain::interval) {
             let skill = skill_against_lists(scenario, first, runner)?;
             let is_short = reports.iter().all(|it| it.has_settled.is_none() && it.work < SHORT_TRAINING);
-            let is_a_team =
-                spec.points[first.0.point].table.is_some_and(|it| it.is_cooperative && it.players > 1);
+            let team_size =
+                spec.points[first.0.point].table.filter(|it| it.is_cooperative).map(|it| it.players);
             let flaw =
-                Evidence { training: &training, exploiter_gain, skill: &skill, is_short, is_a_team }.flaw();
+                Evidence { training: &training, exploiter_gain, skill: &skill, is_short, team_size }.flaw();
             if spec.skill.is_empty() || flaw.is_some() && !spec.lacks_skill() {
                 spec.skill = skill;
             }
@@ -95,8 +95,8 @@ struct Evidence<'a> {
     skill: &'a [ExpertSkill],
     /// See [`SHORT_TRAINING`].
     is_short: bool,
-    /// Whether several players win or lose together.
-    is_a_team: bool,
+    /// The number of players, if the game is cooperative.
+    team_size: Option<usize>,
 }
 
 impl Evidence<'_> {
@@ -107,13 +107,16 @@ impl Evidence<'_> {
             self.training.curve.iter().nth_back(1).is_some_and(|point| point.shortfall > STEEP_GAIN);
         if let Some(list) = ExpertSkill::worst_loss(self.skill) {
             Some(Flaw::LosesTo(list.to_owned()))
+        } else if self.team_size.is_some() && self.skill.iter().any(|skill| skill.score == 0.0) {
+            // No test can tell a game that can't be won from one whose way to win was not found.
+            Some(Flaw::NeverWins)
         } else if self.exploiter_gain.value > most && self.exploiter_gain.low > surely {
             Some(Flaw::Exploited)
         } else if self.is_short && is_steep && self.training.games >= FEWEST_GAMES_FOR_A_CURVE {
             Some(Flaw::StillImproving)
         } else {
             // Partners who have agreed on nothing can't gain by a small change, so the exploiter is stuck as they are.
-            (self.is_short && self.is_a_team && ExpertSkill::is_like_random(self.skill))
+            (self.is_short && self.team_size > Some(1) && ExpertSkill::is_like_random(self.skill))
                 .then_some(Flaw::LikeRandom)
         }
     }

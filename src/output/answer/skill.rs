@@ -76,7 +76,7 @@ fn training_in_words(spec: &RunSpec, training: &TrainingRecord, test: &ExpertTes
     let games = counted(training.games, "game");
     let course = match training.has_settled {
         Some(true) => format!("stopped improving after {games}"),
-        Some(false) => format!("was still improving at its cap of {games}"),
+        Some(false) => format!("trained up to its cap of {games}"),
         None => format!("trained on {games}, as asked"),
     };
     let gain = test.exploiter_gain;
@@ -155,6 +155,7 @@ pub fn skill_warning(spec: &RunSpec) -> Option<String> {
         Flaw::Exploited => "A briefly trained exploiter does clearly better".to_owned(),
         Flaw::StillImproving => "It was still improving fast when its training ended".to_owned(),
         Flaw::LikeRandom => format!("It plays little better than {RANDOM}"),
+        Flaw::NeverWins => "It never wins, so either nobody can or it has not found the way".to_owned(),
     };
     let list = match flaw {
         Flaw::LosesTo(list) if list != RANDOM => list,

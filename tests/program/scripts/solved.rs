@@ -94,6 +94,28 @@ fn a_team_finds_a_win_that_random_moves_never_reach() {
 }
 
 #[test]
+fn a_game_whose_only_win_is_never_found_is_not_called_too_hard() {
+    let desk = desk();
+    // The safe opens to one code in 9^12, which a player who knew it would type every time.
+    desk.write(
+        "safe.lua",
+        "return { players = 1, cooperative = true, decisions = { key = { 'a', 'b', 'c', 'd', 'e', 'f', 'g', 'h', 'i' } },
+           play = function(players)
+             local typed = ''
+             for _ = 1, 12 do
+               turn()
+               typed = typed .. choose(players[1], 'key', 'a', 'b', 'c', 'd', 'e', 'f', 'g', 'h', 'i')
+             end
+             return typed == 'hedgebadfaci'
+           end }",
+    );
+    let summary = desk.ok("run safe.lua --set params.practice=500 --games 1000 --out o");
+    assert!(summary.starts_with(WARNING), "{summary}");
+    says(&summary, &["either nobody can or it has not found the way"]);
+    assert_eq!(desk.column("o/standings.csv", "verdict"), ["unclear"]);
+}
+
+#[test]
 fn a_climber_nears_the_best_chance_of_the_summit() {
     assert_scores(&learned("summit.lua", 30_000), "o/standings.csv", &[0.6986], 0.03);
 }
