@@ -23,7 +23,7 @@ pub enum Obstacle {
     BudgetSpent,
     /// The card's edit was taken back, because it left this card or another worse off.
     Withdrawn,
-    /// The card was not edited, and became unbalanced only when other cards were.
+    /// The card was not edited, and left the margin only when other cards were.
     Drifted,
     /// Bringing the card to the median would leave the pools uneven, and farther apart than they are.
     UnevenPools,
@@ -57,11 +57,11 @@ pub fn pools_conflict_with_cards(search: &SetSearch, result: &TriedSet) -> bool 
 /// Builders answer edits with other builds, so a card may turn unbalanced after the last edits were tried.
 fn has_drifted(search: &SetSearch, result: &TriedSet, standing: &CardStanding) -> bool {
     let as_written = &search.tried[0];
-    let was_unbalanced = |before: &CardStanding| before.imbalance.verdict.is_unbalanced();
+    let was_within_the_margin = |before: &CardStanding| before.imbalance.edge.value.abs() <= search.margin();
     result.survey.metagame.is_some()
         && result.versions != as_written.versions
         && result.versions[standing.card] == as_written.versions[standing.card]
-        && !as_written.survey.matching_standing(standing).is_some_and(was_unbalanced)
+        && as_written.survey.matching_standing(standing).is_some_and(was_within_the_margin)
 }
 
 fn obstacle(search: &SetSearch, result: &TriedSet, standing: &CardStanding) -> Obstacle {
