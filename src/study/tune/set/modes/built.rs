@@ -17,8 +17,9 @@ use crate::study::tune::set::probe::{ProbeGames, Prober};
 use crate::study::tune::set::survey::{CardLocation, CardStanding, Imbalance, Survey};
 use crate::study::{Runner, Stop, pilot_run};
 
-/// A judging by earlier players has a third of the scenario's `games`, but is not cut to fewer than this.
-const MIN_LATER_GAMES: u64 = 6_000;
+/// A judging by earlier players has a third of the scenario's `games`, but is not cut to fewer than this. With fewer,
+/// `meta` tries fewer builds, and may miss a card's best one.
+const MIN_LATER_GAMES: u64 = 10_000;
 
 /// The mode for cards that players build their sides from.
 pub struct Built<'a> {
