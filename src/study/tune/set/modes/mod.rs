@@ -107,7 +107,9 @@ impl Schedule {
         let games = spec.matchups().count() as u64 * spec.games;
         // Learned players disagree with the priority list that forecasts, and need not train to judge again.
         // So they judge more often.
-        let [judgings, rounds] = if spec.has_learned_players() { [4, 2] } else { [3, 3] };
+        let judgings = if spec.has_learned_players() { 4 } else { 3 };
+        // A slow game's forecasts rest on so few games that a third round would only chase their noise.
+        let rounds = if spec.has_learned_players() || scenario.game.is_slow() { 2 } else { 3 };
         Self {
             judgings,
             rounds,
