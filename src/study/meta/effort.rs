@@ -1,7 +1,7 @@
 //! The game budgets of the steps of `meta`'s search. All of them scale with the scenario's `games`. A race is
 //! one run of successive halving among candidate builds.
 
-use crate::scenario::{BuildSpace, RunSpec};
+use crate::scenario::{BuildSpace, RunSpec, Scenario};
 
 /// Above this many `games`, the search grows only with their square root, since a scenario may ask for a
 /// great many with `run` in mind.
@@ -18,6 +18,8 @@ const MAX_PANELS: u64 = 8;
 const AMPLE_CARDS: usize = 40;
 /// About how many games each card of a large pool takes, however low `games` is.
 const MIN_GAMES_PER_CARD: u64 = 500;
+/// Each card takes many small matchups. Setting them up takes about as long as this many games of a built-in game.
+const SETTING_UP_PER_CARD: u64 = 1_800;
 
 /// The budget of one race.
 #[derive(Clone, Copy)]
@@ -83,6 +85,12 @@ fn cards(building: &BuildSpace) -> usize {
 /// The fraction of the full budget that each card gets, which is below 1 in a large set.
 pub fn budget_share_per_card(building: &BuildSpace) -> f64 {
     (AMPLE_CARDS as f64 / cards(building) as f64).min(1.0)
+}
+
+/// The games of a priority list that take as long as a study's setting up of its matchups. That is most of the time for
+/// a large pool with few `games`.
+pub fn setting_up_in_games(building: &BuildSpace, scenario: &Scenario) -> u64 {
+    cards(building) as u64 * SETTING_UP_PER_CARD / scenario.game.slowdown_factor
 }
 
 /// A rough count of the games of a whole study. The search can't know in advance how many rounds it will

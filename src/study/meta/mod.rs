@@ -25,7 +25,7 @@ use crate::results::Run;
 use crate::results::stored_meta::{META, PREVIOUS_META, StoredMeta};
 use crate::scenario::{BuildSpace, RunSpec, Scenario};
 pub(super) use effort::panel_count;
-pub use effort::{estimated_games, max_exhaustive_builds};
+pub use effort::{estimated_games, max_exhaustive_builds, setting_up_in_games};
 pub(super) use search::DoubleOracle;
 pub use verdicts::{Doubt, Metagame, Pick, PickVerdict, PoolMeta};
 
@@ -104,13 +104,14 @@ pub(super) fn search_and_judge(
 pub fn estimate(scenario: &Scenario, building: &BuildSpace, runner: &mut Runner) -> Result<Estimate, Stop> {
     let games = estimated_games(building, &scenario.spec);
     let list = pilot_run::proxy_strategy(scenario);
-    let mut work =
-        vec![MatchupWork::new(building.ready.clone(), 0..games / if list.is_some() { 2 } else { 1 })];
+    let quick_games = games + setting_up_in_games(building, scenario);
+    let own_games = if list.is_some() { games / 2 } else { quick_games };
+    let mut work = vec![MatchupWork::new(building.ready.clone(), 0..own_games)];
     // The players who search train too, besides each panel.
     let training = runner.estimate_training(&work)?;
     let trainings = 1 + panel_count(building, &scenario.spec);
     if let Some(list) = list {
-        work.push(MatchupWork::new(building.ready.played_by(list)?, 0..games));
+        work.push(MatchupWork::new(building.ready.played_by(list)?, 0..quick_games));
     }
     let mut whole = Estimate { seconds: training * trainings as f64, bound: super::Bound::About };
     for work in work.chunks(1) {

@@ -37,7 +37,11 @@ impl Mode for Built<'_> {
         let workload = |spec: &RunSpec, trainings| {
             let games = meta::estimated_games(self.building, spec);
             let own_games = if pilot_run::proxy_strategy(scenario).is_some() { games / 2 } else { 0 };
-            Workload { trainings, games: own_games, quick_games: games }
+            Workload {
+                trainings,
+                games: own_games,
+                quick_games: games + meta::setting_up_in_games(self.building, scenario),
+            }
         };
         let later = if self.building.needs_training_on_builds() { &with_fewer_games(spec) } else { spec };
         let panels = meta::panel_count(self.building, spec);
