@@ -12,7 +12,7 @@ use crate::wording::{counted, listed};
 
 /// The most settings that a warning names.
 const MAX_SETTINGS: usize = 3;
-/// The line on training comes after at most this many highlights, so that a tall summary keeps it.
+/// The line on training comes after this many highlights, so that a tall summary keeps it.
 const HIGHLIGHTS_BEFORE_TRAINING: usize = 2;
 
 impl Answer<'_> {
@@ -21,7 +21,7 @@ impl Answer<'_> {
     pub fn with_skill_warning(mut self, spec: &RunSpec) -> Self {
         if let Some((training, test)) = weakest_expert(spec) {
             let line = Highlight::new("Training", training_in_words(spec, training, test));
-            self.highlights.insert(self.highlights.len().min(HIGHLIGHTS_BEFORE_TRAINING), line);
+            self.highlights.insert(position_of_training(&self.highlights), line);
             let (others, curve) = (self.charts.take(), learning_curve(spec, training));
             let all = move || others.iter().flat_map(|charts| charts()).chain([curve.clone()]).collect();
             self.charts = Some(Box::new(all));
@@ -60,6 +60,14 @@ fn weakest_expert(spec: &RunSpec) -> Option<(&TrainingRecord, &ExpertTest)> {
     let most_exploited =
         experts().max_by(|a, b| a.1.exploiter_gain.value.total_cmp(&b.1.exploiter_gain.value));
     experts().find(|(training, _)| training.has_failed()).or(most_exploited)
+}
+
+/// Where the line on training goes. A highlight without a label goes on from the one before, and is not parted from it.
+fn position_of_training(highlights: &[Highlight]) -> usize {
+    let mut later = highlights.iter().enumerate().skip(HIGHLIGHTS_BEFORE_TRAINING);
+    later
+        .find(|(_, highlight)| !highlight.label.is_empty())
+        .map_or(highlights.len(), |(position, _)| position)
 }
 
 /// Words such as `At rules.players = 3, `, which say where an expert plays. Empty if it plays in every setting.
@@ -177,4 +185,19 @@ fn warning_from_the_lists(skill: &[ExpertSkill]) -> Option<String> {
     Some(format!(
         "Don't trust this result: expert {evidence}, so it may not have learned this game. Run it again."
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_line_on_training_does_not_split_the_lines_under_one_label() {
+        let position = |labels: &[&'static str]| {
+            position_of_training(&labels.iter().map(|label| Highlight::new(label, "")).collect::<Vec<_>>())
+        };
+        assert_eq!(position(&["Length"]), 1);
+        assert_eq!(position(&["Length", "Cards", "Stats"]), 2);
+        assert_eq!(position(&["Not fixed", "", "", "Close calls"]), 3);
+    }
 }
