@@ -99,6 +99,7 @@ fn reason(obstacle: Obstacle) -> &'static str {
             "a fix would push the pools apart, so even pools and balanced cards conflict"
         }
         Obstacle::TooFewGames => "no edit clearly helped, but so few games may hide a fix",
+        Obstacle::EditWasNotEnough => "the edit was not enough, and no better one was found",
         Obstacle::NoneFound => "no change of a number helped, so try another effect",
         Obstacle::Disputed => "other strategies disagree, so no fix may be needed",
         Obstacle::OptionalDrawback => "the drawback is a choice, and no strategy takes it",

@@ -29,6 +29,8 @@ pub enum Obstacle {
     UnevenPools,
     /// The card's edits were tried on so few games that noise could hide a fix.
     TooFewGames,
+    /// The card was edited, and no further edit helped.
+    EditWasNotEnough,
     /// Edits were tried, and none helped.
     NoneFound,
 }
@@ -82,6 +84,8 @@ fn obstacle(search: &SetSearch, result: &TriedSet, standing: &CardStanding) -> O
         Obstacle::UnevenPools
     } else if search.may_miss_a_fix() {
         Obstacle::TooFewGames
+    } else if result.versions[standing.card] != card.as_written() {
+        Obstacle::EditWasNotEnough
     } else {
         Obstacle::NoneFound
     }
