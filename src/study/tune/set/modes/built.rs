@@ -48,7 +48,7 @@ impl Mode for Built<'_> {
         Schedule {
             judgings: 6,
             rounds: 1,
-            has_a_fuller_final_judging: panels > 1,
+            has_a_fuller_final_judging: true,
             workloads: Workloads {
                 first: workload(spec, 2),
                 later: workload(later, 0),
