@@ -87,8 +87,8 @@ pub fn budget_share_per_card(building: &BuildSpace) -> f64 {
     (AMPLE_CARDS as f64 / cards(building) as f64).min(1.0)
 }
 
-/// The games of a priority list that take as long as a study's setting up of its matchups. That is most of the time for
-/// a large pool with few `games`.
+/// The time that a study spends on setting up its matchups, as a number of games of a priority list. For a large pool
+/// with few `games`, that is most of the study's time.
 pub fn setting_up_in_games(building: &BuildSpace, scenario: &Scenario) -> u64 {
     cards(building) as u64 * SETTING_UP_PER_CARD / scenario.game.slowdown_factor
 }

@@ -35,8 +35,8 @@ impl Baseline<'_> {
         self.edge_as_written(standing).map_or(0.0, |before| before.value.abs()).max(self.margin)
     }
 
-    /// How far from 0 a card's measured edge may be before the card counts as worse off. This allows for the noise
-    /// of the two surveys, or good edits would be taken back for bad luck.
+    /// How far from 0 a card's measured edge may be before the card counts as worse off. The edges before and after an
+    /// edit both have a margin of error. The limit allows for that, so that chance alone does not undo a good edit.
     pub fn limit(&self, standing: &CardStanding, is_edited: bool) -> f64 {
         let before = self.edge_as_written(standing);
         let noise =
@@ -79,7 +79,8 @@ impl Baseline<'_> {
             || !may_drift && standing.imbalance.edge.value.abs() > self.limit(standing, is_edited)
     }
 
-    fn was_within_the_margin(&self, standing: &CardStanding) -> bool {
+    /// Whether the card was within the margin as written.
+    pub fn was_within_the_margin(&self, standing: &CardStanding) -> bool {
         self.edge_as_written(standing).is_some_and(|before| before.value.abs() <= self.margin)
     }
 

@@ -59,11 +59,10 @@ pub fn pools_conflict_with_cards(search: &SetSearch, result: &TriedSet) -> bool 
 /// Builders answer edits with other builds, so a card may turn unbalanced after the last edits were tried.
 fn has_drifted(search: &SetSearch, result: &TriedSet, standing: &CardStanding) -> bool {
     let as_written = &search.tried[0];
-    let was_within_the_margin = |before: &CardStanding| before.imbalance.edge.value.abs() <= search.margin();
     result.survey.metagame.is_some()
         && result.versions != as_written.versions
         && result.versions[standing.card] == as_written.versions[standing.card]
-        && as_written.survey.matching_standing(standing).is_some_and(was_within_the_margin)
+        && search.baseline().is_some_and(|baseline| baseline.was_within_the_margin(standing))
 }
 
 fn obstacle(search: &SetSearch, result: &TriedSet, standing: &CardStanding) -> Obstacle {

@@ -260,7 +260,7 @@ impl<'a> SetSearch<'a> {
     }
 
     /// Returns `None` until the sheet as written has been judged.
-    fn baseline(&self) -> Option<Baseline<'_>> {
+    pub fn baseline(&self) -> Option<Baseline<'_>> {
         self.tried.first().map(|as_written| Baseline { survey: &as_written.survey, margin: self.margin() })
     }
 

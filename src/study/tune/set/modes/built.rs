@@ -122,7 +122,8 @@ impl Mode for Built<'_> {
     }
 }
 
-/// The spec for a judging by earlier players. More games would hardly help, because their own error is larger.
+/// The spec for a judging by earlier players. More games would hardly help, because the error that comes
+/// from the players is larger than the error that comes from chance.
 fn with_fewer_games(spec: &RunSpec) -> RunSpec {
     RunSpec { games: spec.games.div_ceil(3).max(MIN_LATER_GAMES).min(spec.games), ..spec.clone() }
 }

@@ -111,7 +111,7 @@ fn needs_second_opinions(scenario: &Scenario) -> bool {
 }
 
 /// What takes the place of the scenario's `games` in the stages that only steer the search. With learned players, more
-/// games would not help there, because the players' own error is larger than the luck that is left.
+/// games would not help there, because the error that comes from the players is larger than that from chance.
 fn steering_games(scenario: &Scenario) -> u64 {
     let games = scenario.spec.games;
     if scenario.spec.has_learned_players() { (games / 2).max(MIN_STEERING_GAMES).min(games) } else { games }
